@@ -16,6 +16,7 @@ use core::fmt::Write;
 use encoding_rs::{EncoderResult, Encoding};
 
 use crate::EncodeSet;
+use crate::encode::Style;
 
 /// A character encoding of the WHATWG Encoding Standard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,26 +40,39 @@ impl Charset {
 /// A character that the charset lacks becomes `%26%23`, its decimal code point and `%3B`.
 /// UTF-16 and `replacement` encode as UTF-8.
 pub fn encode(text: &str, charset: Charset, set: &EncodeSet) -> String {
-    encode_with(text, charset, |bytes, out| crate::encode_into(bytes, set, out))
+    encode_with(text, charset, &Style::plain(set))
 }
 
 /// Like [`encode`], writing a space as `+`.
 pub fn form_encode(text: &str, charset: Charset, set: &EncodeSet) -> String {
-    encode_with(text, charset, |bytes, out| crate::form::encode_into(bytes, set, out))
+    encode_with(text, charset, &Style { set: *set, space_as_plus: true })
 }
 
-fn encode_with(mut text: &str, charset: Charset, escape: impl Fn(&[u8], &mut String)) -> String {
-    let mut encoder = charset.0.new_encoder();
+fn encode_with(text: &str, charset: Charset, style: &Style) -> String {
     let mut out = String::new();
-    let mut bytes = [0; 256];
-    loop {
-        let (result, read, written) = encoder.encode_from_utf8_without_replacement(text, &mut bytes, true);
-        text = &text[read..];
-        escape(&bytes[..written], &mut out);
-        match result {
-            EncoderResult::InputEmpty => return out,
-            EncoderResult::OutputFull => {}
-            EncoderResult::Unmappable(c) => _ = write!(out, "%26%23{}%3B", u32::from(c)),
+    Transcoder::new(charset).encode(text, style, true, &mut out);
+    out
+}
+
+/// Converts text to a charset and escapes it. ISO-2022-JP has state, so one of these sees the whole text.
+pub(crate) struct Transcoder(encoding_rs::Encoder);
+
+impl Transcoder {
+    pub(crate) fn new(charset: Charset) -> Self {
+        Self(charset.0.new_encoder())
+    }
+
+    pub(crate) fn encode(&mut self, mut text: &str, style: &Style, last: bool, out: &mut String) {
+        let mut bytes = [0; 256];
+        loop {
+            let (result, read, written) = self.0.encode_from_utf8_without_replacement(text, &mut bytes, last);
+            text = &text[read..];
+            style.append(&bytes[..written], out);
+            match result {
+                EncoderResult::InputEmpty => return,
+                EncoderResult::OutputFull => {}
+                EncoderResult::Unmappable(c) => _ = write!(out, "%26%23{}%3B", u32::from(c)),
+            }
         }
     }
 }

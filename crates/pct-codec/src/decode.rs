@@ -31,9 +31,10 @@ pub fn decode_utf8(input: &(impl AsRef<[u8]> + ?Sized)) -> Result<Cow<'_, str>, 
     let malformed = first_malformed(input);
     let bytes = decode(&input[..malformed.unwrap_or(input.len())]);
     match (str::from_utf8(&bytes), malformed) {
-        (Err(error), _) if error.error_len().is_some() || malformed.is_none() => {
-            Err(DecodeError::new(DecodeErrorKind::InvalidUtf8, source_position(input, error.valid_up_to())))
-        }
+        (Err(error), _) if error.error_len().is_some() || malformed.is_none() => Err(DecodeError::new(
+            DecodeErrorKind::InvalidUtf8,
+            source_position(&input[..malformed.unwrap_or(input.len())], bytes.len() - error.valid_up_to()),
+        )),
         (_, Some(at)) => Err(DecodeError::new(DecodeErrorKind::MalformedEscape, at)),
         _ => Ok(decode_utf8_lossy(input)),
     }
@@ -46,4 +47,24 @@ pub fn decode_utf8_lossy(input: &(impl AsRef<[u8]> + ?Sized)) -> Cow<'_, str> {
         Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
         Cow::Owned(bytes) => Cow::Owned(String::from_utf8_lossy(&bytes).into_owned()),
     }
+}
+
+/// What `+` means.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Plus {
+    #[default]
+    Literal,
+    Space,
+}
+
+pub(crate) struct Seen {
+    pub(crate) stray_percent: bool,
+}
+
+pub(crate) fn append(input: &[u8], plus: Plus, out: &mut Vec<u8>) -> Seen {
+    match plus {
+        Plus::Literal => decode_into(input, out),
+        Plus::Space => crate::form::decode_into(input, out),
+    }
+    Seen { stray_percent: first_malformed(input).is_some() }
 }

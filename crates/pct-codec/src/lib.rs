@@ -15,6 +15,7 @@ mod normalize;
 mod rules;
 mod set;
 pub mod sets;
+pub mod stream;
 
 pub use decode::{decode, decode_into, decode_strict, decode_utf8, decode_utf8_lossy};
 pub use encode::{encode, encode_into, encode_keeping_escapes};

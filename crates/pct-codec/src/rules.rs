@@ -57,7 +57,11 @@ pub(crate) fn first_malformed(input: &[u8]) -> Option<usize> {
     tokens(input).find(|token| token.byte == b'%' && !token.escaped).map(|token| token.at)
 }
 
-/// The position in `input` of what decodes to byte number `decoded_at`.
-pub(crate) fn source_position(input: &[u8], decoded_at: usize) -> usize {
-    tokens(input).nth(decoded_at).map_or(input.len(), |token| token.at)
+/// The position in `input` of what decodes to its last `bytes_ago` bytes.
+pub(crate) fn source_position(input: &[u8], bytes_ago: usize) -> usize {
+    // Escapes cannot overlap, so they read the same from the right.
+    (0..bytes_ago).fold(input.len(), |end, _| match end.checked_sub(ESCAPE_LEN) {
+        Some(start) if escape_at(input, start).is_some() => start,
+        _ => end.saturating_sub(1),
+    })
 }
