@@ -45,7 +45,7 @@ pub fn encode(text: &str, charset: Charset, set: &EncodeSet) -> String {
 
 /// Like [`encode`], writing a space as `+`.
 pub fn form_encode(text: &str, charset: Charset, set: &EncodeSet) -> String {
-    encode_with(text, charset, &Style { set: *set, space_as_plus: true })
+    encode_with(text, charset, &Style::form(set))
 }
 
 fn encode_with(text: &str, charset: Charset, style: &Style) -> String {

@@ -2,51 +2,62 @@
 
 use alloc::{borrow::Cow, string::String, vec::Vec};
 
-use crate::rules::{first_malformed, source_position, tokens};
+use crate::kernel::decode as kernel;
+use crate::rules::{first_malformed, source_position};
 use crate::{DecodeError, DecodeErrorKind};
 
 /// Decodes every valid escape, once, and copies all else: the URL Standard's percent-decode.
+#[inline]
 pub fn decode(input: &(impl AsRef<[u8]> + ?Sized)) -> Cow<'_, [u8]> {
-    let mut out = Vec::new();
-    decode_into(input, &mut out);
-    if out == input.as_ref() { Cow::Borrowed(input.as_ref()) } else { Cow::Owned(out) }
+    decode_bytes(input.as_ref())
+}
+
+// The generic functions only convert their argument, so that the work is compiled once.
+fn decode_bytes(input: &[u8]) -> Cow<'_, [u8]> {
+    kernel::decode(input, Plus::Literal).into_bytes()
 }
 
 /// Like [`decode`], appending to `out`.
+#[inline]
 pub fn decode_into(input: &(impl AsRef<[u8]> + ?Sized), out: &mut Vec<u8>) {
-    out.extend(tokens(input.as_ref()).map(|token| token.byte));
+    kernel::append(input.as_ref(), Plus::Literal, out);
 }
 
 /// Like [`decode`], but a `%` that starts no escape is an error.
+#[inline]
 pub fn decode_strict(input: &(impl AsRef<[u8]> + ?Sized)) -> Result<Cow<'_, [u8]>, DecodeError> {
-    match first_malformed(input.as_ref()) {
-        Some(at) => Err(DecodeError::new(DecodeErrorKind::MalformedEscape, at)),
-        None => Ok(decode(input)),
+    strict_bytes(input.as_ref())
+}
+
+fn strict_bytes(input: &[u8]) -> Result<Cow<'_, [u8]>, DecodeError> {
+    let decoded = kernel::decode(input, Plus::Literal);
+    if decoded.has_stray_percent()
+        && let Some(at) = first_malformed(input)
+    {
+        return Err(DecodeError::new(DecodeErrorKind::MalformedEscape, at));
     }
+    Ok(decoded.into_bytes())
 }
 
 /// Decodes to text. A malformed escape or invalid UTF-8 is an error, whichever is met first.
+#[inline]
 pub fn decode_utf8(input: &(impl AsRef<[u8]> + ?Sized)) -> Result<Cow<'_, str>, DecodeError> {
-    let input = input.as_ref();
-    let malformed = first_malformed(input);
-    let bytes = decode(&input[..malformed.unwrap_or(input.len())]);
-    match (str::from_utf8(&bytes), malformed) {
-        (Err(error), _) if error.error_len().is_some() || malformed.is_none() => Err(DecodeError::new(
-            DecodeErrorKind::InvalidUtf8,
-            source_position(&input[..malformed.unwrap_or(input.len())], bytes.len() - error.valid_up_to()),
-        )),
-        (_, Some(at)) => Err(DecodeError::new(DecodeErrorKind::MalformedEscape, at)),
-        _ => Ok(decode_utf8_lossy(input)),
+    strict_text(input.as_ref())
+}
+
+fn strict_text(input: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
+    let decoded = kernel::decode(input, Plus::Literal);
+    if decoded.has_stray_percent() {
+        return Err(first_fault(input));
     }
+    decoded.into_text().map_err(|_| first_fault(input))
 }
 
 /// Decodes to text as the URL Standard does: malformed escapes are copied, each maximal invalid
 /// sequence becomes one U+FFFD, and a byte order mark is kept.
+#[inline]
 pub fn decode_utf8_lossy(input: &(impl AsRef<[u8]> + ?Sized)) -> Cow<'_, str> {
-    match decode(input) {
-        Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
-        Cow::Owned(bytes) => Cow::Owned(String::from_utf8_lossy(&bytes).into_owned()),
-    }
+    decode_lossy(input.as_ref(), Plus::Literal)
 }
 
 /// What `+` means.
@@ -57,14 +68,24 @@ pub(crate) enum Plus {
     Space,
 }
 
-pub(crate) struct Seen {
-    pub(crate) stray_percent: bool,
+pub(crate) fn decode_lossy(input: &[u8], plus: Plus) -> Cow<'_, str> {
+    kernel::decode(input, plus)
+        .into_text()
+        .unwrap_or_else(|bytes| Cow::Owned(String::from_utf8_lossy(&bytes).into_owned()))
 }
 
-pub(crate) fn append(input: &[u8], plus: Plus, out: &mut Vec<u8>) -> Seen {
-    match plus {
-        Plus::Literal => decode_into(input, out),
-        Plus::Space => crate::form::decode_into(input, out),
+/// The error for input that has a malformed escape or invalid UTF-8.
+#[cold]
+fn first_fault(input: &[u8]) -> DecodeError {
+    let malformed = first_malformed(input);
+    let well_formed = &input[..malformed.unwrap_or(input.len())];
+    let bytes = decode(well_formed);
+    match str::from_utf8(&bytes) {
+        // A sequence that a malformed escape cuts short is that escape's fault.
+        Err(error) if error.error_len().is_some() || malformed.is_none() => DecodeError::new(
+            DecodeErrorKind::InvalidUtf8,
+            source_position(well_formed, bytes.len() - error.valid_up_to()),
+        ),
+        _ => DecodeError::new(DecodeErrorKind::MalformedEscape, well_formed.len()),
     }
-    Seen { stray_percent: first_malformed(input).is_some() }
 }

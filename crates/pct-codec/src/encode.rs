@@ -4,63 +4,57 @@ use alloc::{borrow::Cow, string::String};
 
 use core::ops::Range;
 
-use crate::EncodeSet;
-use crate::rules::{ESCAPE_LEN, escape_at, escape_of, tokens};
+use crate::rules::{ESCAPE_LEN, escape_at};
+use crate::{EncodeSet, kernel};
 
 /// Escapes the bytes of `input` that are in `set`, with upper-case hex.
+#[inline]
 pub fn encode<'a>(input: &'a (impl AsRef<[u8]> + ?Sized), set: &EncodeSet) -> Cow<'a, str> {
-    let mut out = String::new();
-    encode_into(input, set, &mut out);
-    borrow_if_same(input.as_ref(), out)
+    kernel::encode::encode(input.as_ref(), &Style::plain(set))
 }
 
 /// Like [`encode`], appending to `out`.
+#[inline]
 pub fn encode_into(input: &(impl AsRef<[u8]> + ?Sized), set: &EncodeSet, out: &mut String) {
-    for &byte in input.as_ref() {
-        if set.escapes(byte) {
-            out.extend(escape_of(byte).map(char::from));
-        } else {
-            out.push(char::from(byte));
-        }
-    }
+    Style::plain(set).append(input.as_ref(), out);
 }
 
 /// Like [`encode`], but valid escapes are copied as written. Any other `%` follows `set`.
 pub fn encode_keeping_escapes<'a>(input: &'a (impl AsRef<[u8]> + ?Sized), set: &EncodeSet) -> Cow<'a, str> {
     let input = input.as_ref();
-    let mut out = String::new();
-    for token in tokens(input) {
-        if token.escaped {
-            out.extend(input[token.at..][..ESCAPE_LEN].iter().copied().map(char::from));
-        } else {
-            encode_into(&[token.byte], set, &mut out);
-        }
+    if !input.contains(&b'%') {
+        return encode(input, set);
     }
-    borrow_if_same(input, out)
-}
-
-pub(crate) fn borrow_if_same(input: &[u8], out: String) -> Cow<'_, str> {
-    if input == out.as_bytes() { String::from_utf8_lossy(input) } else { Cow::Owned(out) }
+    let mut out = String::with_capacity(input.len());
+    for (span, style) in split_at_escapes(input, Style::plain(set), true) {
+        style.append(&input[span], &mut out);
+    }
+    // Escaping lengthens, so output of the same length is the input.
+    if out.len() == input.len() { String::from_utf8_lossy(input) } else { Cow::Owned(out) }
 }
 
 /// How an encoder writes each byte.
 #[derive(Clone, Copy)]
 pub(crate) struct Style {
     pub(crate) set: EncodeSet,
+    /// The set then keeps the space, as it is not escaped.
     pub(crate) space_as_plus: bool,
 }
 
 impl Style {
+    #[inline]
     pub(crate) const fn plain(set: &EncodeSet) -> Self {
         Self { set: *set, space_as_plus: false }
     }
 
+    #[inline]
+    pub(crate) const fn form(set: &EncodeSet) -> Self {
+        Self { set: set.keep(b" "), space_as_plus: true }
+    }
+
+    #[inline]
     pub(crate) fn append(&self, input: &[u8], out: &mut String) {
-        if self.space_as_plus {
-            crate::form::encode_into(input, &self.set, out)
-        } else {
-            encode_into(input, &self.set, out)
-        }
+        kernel::encode::append(input, self, out);
     }
 }
 

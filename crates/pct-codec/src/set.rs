@@ -50,6 +50,11 @@ impl EncodeSet {
         (self.kept_by_low_nibble[(byte & 0xF) as usize] as u32 >> (byte >> 4)) & 1 == 0
     }
 
+    #[inline]
+    pub(crate) const fn kept_by_low_nibble(&self) -> &[u8; 16] {
+        &self.kept_by_low_nibble
+    }
+
     /// This set, leaving the bytes from `first` to `last` raw.
     pub(crate) const fn keep_range(mut self, first: u8, last: u8) -> Self {
         let mut byte = first;

@@ -5,7 +5,8 @@ use alloc::{string::String, vec::Vec};
 use super::{Error, ErrorKind, PIECE_LEN, without_partial_char, without_partial_escape};
 #[cfg(feature = "charsets")]
 use crate::charset::Charset;
-use crate::decode::{Plus, append};
+use crate::decode::Plus;
+use crate::kernel::decode::append;
 use crate::rules::{first_malformed, source_position};
 
 /// Input kept after it is decoded. A charset can blame a sequence that began six bytes, or escapes, ago.

@@ -22,6 +22,7 @@ use crate::encode::{Style, split_at_escapes};
 /// # Ok::<(), pct_codec::stream::Error>(())
 /// ```
 pub struct Encoder {
+    set: EncodeSet,
     style: Style,
     keep_escapes: bool,
     #[cfg(feature = "charsets")]
@@ -36,6 +37,7 @@ impl Encoder {
     /// An encoder that gives the output of [`encode`](crate::encode).
     pub fn new(set: &EncodeSet) -> Self {
         Self {
+            set: *set,
             style: Style::plain(set),
             keep_escapes: false,
             #[cfg(feature = "charsets")]
@@ -49,7 +51,7 @@ impl Encoder {
     /// Whether to write a space as `+`.
     #[must_use]
     pub fn space_as_plus(mut self, yes: bool) -> Self {
-        self.style.space_as_plus = yes;
+        self.style = if yes { Style::form(&self.set) } else { Style::plain(&self.set) };
         self
     }
 
