@@ -69,9 +69,19 @@ pub(crate) enum Plus {
 }
 
 pub(crate) fn decode_lossy(input: &[u8], plus: Plus) -> Cow<'_, str> {
-    kernel::decode(input, plus)
-        .into_text()
-        .unwrap_or_else(|bytes| Cow::Owned(String::from_utf8_lossy(&bytes).into_owned()))
+    kernel::decode(input, plus).into_text().unwrap_or_else(|bytes| Cow::Owned(replace_invalid(&bytes)))
+}
+
+/// `String::from_utf8_lossy`, starting with room for some replacement characters.
+fn replace_invalid(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len() + bytes.len() / 2 + 8);
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        if !chunk.invalid().is_empty() {
+            text.push(char::REPLACEMENT_CHARACTER);
+        }
+    }
+    text
 }
 
 /// The error for input that has a malformed escape or invalid UTF-8.

@@ -1,6 +1,7 @@
 //! Encoding: a table lookup finds the bytes to escape, and one shuffle for every 8 bytes spreads them out.
 
 use alloc::{borrow::Cow, string::String};
+use core::hint::select_unpredictable;
 
 use fearless_simd::{dispatch, mask8x32, prelude::*, u8x16, u8x32};
 
@@ -8,7 +9,7 @@ use super::block::{BLOCK, first_lanes, lanes, load_tail, look_up, swap_plus_and_
 use super::level;
 use super::spare::{Spare, fill};
 use crate::encode::Style;
-use crate::rules::{ESCAPE_LEN, HEX_DIGITS};
+use crate::rules::{ESCAPE_LEN, HEX_DIGITS, escape_of};
 
 /// Encodes into a string of the right size, or borrows.
 pub(crate) fn encode<'a>(input: &'a [u8], style: &Style) -> Cow<'a, str> {
@@ -47,7 +48,11 @@ fn append_reserved(input: &[u8], style: &Style, out: &mut String) {
 /// The length of the output, unless the output is the input.
 #[inline(always)]
 fn changed_len(input: &[u8], style: &Style) -> Option<usize> {
-    dispatch!(level(), simd => {
+    let (escapes, has_pluses) = dispatch!(level(), simd => {
+        if !has_shuffle(simd) {
+            let escapes = input.iter().filter(|&&byte| style.set.escapes(byte)).count();
+            return (escapes, style.space_as_plus && input.contains(&b' '));
+        }
         let (blocks, tail) = input.as_chunks();
         let last = load_tail(simd, input, tail.len());
         let mut escapes = (lanes(to_escape(last, style)) & first_lanes(tail.len())).count_ones() as usize;
@@ -57,21 +62,41 @@ fn changed_len(input: &[u8], style: &Style) -> Option<usize> {
             escapes += lanes(to_escape(block, style)).count_ones() as usize;
             spaces |= block.simd_eq(b' ');
         }
-        let changes = escapes > 0 || (style.space_as_plus && spaces.any_true());
-        changes.then_some(input.len().saturating_add(2 * escapes))
-    })
+        (escapes, style.space_as_plus && spaces.any_true())
+    });
+    (escapes > 0 || has_pluses).then_some(input.len().saturating_add(2 * escapes))
 }
 
 #[inline(always)]
 fn write<'a>(input: &[u8], style: &Style, out: Spare<'a>) -> Option<Spare<'a>> {
     dispatch!(level(), simd => {
         let (style, mut out) = (*style, out);
+        if !has_shuffle(simd) {
+            return input.iter().try_fold(out, |out, &byte| write_byte(byte, &style, out));
+        }
         let (blocks, tail) = input.as_chunks();
         for bytes in blocks {
             out = write_block(u8x32::load_array_ref(simd, bytes), BLOCK, &style, out)?;
         }
         write_block(load_tail(simd, input, tail.len()), tail.len(), &style, out)
     })
+}
+
+/// Where shuffles would be emulated lane by lane, a plain loop is quicker.
+#[inline(always)]
+fn has_shuffle(simd: impl Simd) -> bool {
+    cfg_select! {
+        any(target_arch = "x86", target_arch = "x86_64") => simd.level().as_sse4_2().is_some(),
+        _ => !simd.level().is_fallback(),
+    }
+}
+
+#[inline(always)]
+fn write_byte<'a>(byte: u8, style: &Style, out: Spare<'a>) -> Option<Spare<'a>> {
+    let raw = if byte == b' ' && style.space_as_plus { b'+' } else { byte };
+    let [percent, high, low] = escape_of(byte);
+    let (first, len) = select_unpredictable(style.set.escapes(byte), (percent, ESCAPE_LEN), (raw, 1));
+    out.put(&[first, high, low], len)
 }
 
 /// [`EncodeSet::escapes`](crate::EncodeSet::escapes) in each lane.

@@ -31,7 +31,7 @@ impl Spare<'_> {
 
 /// Appends to `out` what `write` puts in its spare capacity, or nothing if `write` runs out of room.
 ///
-/// Growing the vector inside a kernel's loop would spill its registers and halve its speed.
+/// Growing the vector inside a kernel's loop would spill its registers, which costs a third of its speed.
 #[inline(always)]
 pub(super) fn fill<T>(
     out: &mut Vec<u8>,
