@@ -1,0 +1,154 @@
+//! A running subject together with its profile: asks, and judges the answers.
+
+use crate::inputs::Frame;
+use crate::report::{Example, show};
+use crate::subject::Session;
+use crate::triage::{Mark, Symptom};
+use crate::value::{Strings, Value};
+use crate::{Error, Level, Profile, Result, Subject, Verdict};
+
+/// One input, its settled answer and the verdict.
+#[derive(Debug, Clone)]
+pub struct Case {
+    /// The input. Pairs are flat.
+    pub input: Vec<u8>,
+    /// What the subject answered.
+    pub answer: Value,
+    /// What the profile says of that.
+    pub verdict: Verdict,
+}
+
+impl Case {
+    /// Whether the answer departs from the profile.
+    pub fn is_wrong(&self) -> bool {
+        matches!(self.verdict, Verdict::Wrong(_))
+    }
+}
+
+/// A subject that has started and passed on plain letters.
+pub struct Examiner {
+    pub(crate) session: Box<dyn Session>,
+    /// What it judges by.
+    pub profile: Profile,
+    /// What the subject's strings can hold.
+    pub strings: Strings,
+}
+
+impl Examiner {
+    /// Starts `subject`. Fails if it is not set up right.
+    pub fn start(subject: &Subject) -> Result<Self> {
+        let session = subject.start_judged().map_err(with_setup_hint)?;
+        let mut examiner = Self { strings: session.strings(), session, profile: subject.profile.clone() };
+        examiner.try_plain_letters().map_err(with_setup_hint)?;
+        Ok(examiner)
+    }
+
+    fn try_plain_letters(&mut self) -> Result<()> {
+        let frame = Frame::of(&self.profile);
+        let inputs = [&b"abc"[..], b"x"].map(|letters| frame.value(letters));
+        let Some(case) = self.ask(inputs.into_iter().find(|input| self.admits(input)))?.pop() else {
+            return Err(Error::new("its contract withholds even plain letters, so no case can run"));
+        };
+        let (expected, actual) = self.sides(&case);
+        let unusable = |side: &Value| matches!(side, Value::Error(_) | Value::Fault(_) | Value::Other(_));
+        // Escaping every letter is a real departure, and no sign of a wrong call.
+        let wrong =
+            case.verdict == Verdict::Wrong(Level::Must) && Mark::of(self, &case).symptom != Symptom::Escaped;
+        let shown = if unusable(&actual) || !unusable(&expected) { &actual } else { &expected };
+        if !wrong && !unusable(shown) {
+            return Ok(());
+        }
+        let (input, shown) = (show::value(&self.value(&case.input)), show::value(shown));
+        let instead = if unusable(&expected) || expected == actual {
+            String::new()
+        } else {
+            format!(", not {}", show::value(&expected))
+        };
+        Err(Error::new(format!(
+            "it fails on plain letters, so it is not set up right: {input} gives {shown}{instead}"
+        )))
+    }
+
+    /// Whether `input` is one that the subject is asked.
+    pub fn admits(&self, input: &[u8]) -> bool {
+        self.profile.covers(input, self.strings) && !self.profile.withholds(input)
+    }
+
+    /// Passes the index, answer and verdict of each admitted input to `each`. Stops after a fatal answer.
+    pub fn examine(&mut self, inputs: &[Vec<u8>], mut each: impl FnMut(usize, Value, Verdict)) -> Result<()> {
+        let mut index = 0;
+        self.session.call(inputs, &mut |mut answer| {
+            self.profile.settle(&mut answer);
+            let verdict = self.profile.judge(&inputs[index], self.strings, &answer);
+            each(index, answer, verdict);
+            index += 1;
+        })
+    }
+
+    /// The cases of those `inputs` that it admits, up to the first fatal one.
+    pub fn ask(&mut self, inputs: impl IntoIterator<Item = Vec<u8>>) -> Result<Vec<Case>> {
+        let inputs: Vec<_> = inputs.into_iter().filter(|input| self.admits(input)).collect();
+        let mut outcomes = Vec::with_capacity(inputs.len());
+        self.examine(&inputs, |_, answer, verdict| outcomes.push((answer, verdict)))?;
+        Ok(inputs
+            .into_iter()
+            .zip(outcomes)
+            .map(|(input, (answer, verdict))| Case { input, answer, verdict })
+            .collect())
+    }
+
+    /// `input` as the value that reports show.
+    pub fn value(&self, input: &[u8]) -> Value {
+        self.strings.value(self.profile.takes(), input)
+    }
+
+    /// The input that a stored value stands for, if it is one that the subject is asked.
+    pub fn input(&self, value: &Value) -> Option<Vec<u8>> {
+        self.strings.input(self.profile.takes(), value).filter(|input| self.admits(input))
+    }
+
+    /// A case as reports show it.
+    pub fn example(&self, case: &Case) -> Example {
+        let (expected, actual) = self.sides(case);
+        Example { input: self.value(&case.input), expected, actual }
+    }
+
+    /// The expected and the actual answer of a case.
+    pub fn sides(&self, case: &Case) -> (Value, Value) {
+        self.profile.sides(&case.input, self.strings, &case.answer)
+    }
+}
+
+/// What runtimes say of the usual mistakes in a one-liner, and the remedy.
+const SETUP_HINTS: &[(&str, &str)] = &[
+    (
+        "Cannot find module",
+        "modules are looked up from the current folder: install it there, or write a path such as './index.js'",
+    ),
+    ("Cannot find package", "packages are looked up from the current folder: install it there"),
+    ("ERR_REQUIRE_ESM", "import an ES module in --setup, as in \"import qs from 'query-string'\""),
+    (
+        "is not a function",
+        "an ES module's default export is require('name').default, or --setup \"import f from 'name'\"",
+    ),
+    (
+        "is not a constructor",
+        "an ES module's default export is require('name').default, or --setup \"import C from 'name'\"",
+    ),
+    (
+        "does not provide an export",
+        "a CommonJS module has only a default export: --setup \"import lib from 'name'\"",
+    ),
+    ("is not defined", "the input is `x`; import any other name in --setup"),
+    ("No module named", "the python3 on PATH runs it: activate the virtual environment that has the package"),
+    ("has no attribute", "check the name, and import a submodule in full in --setup"),
+    ("of type function", "the expression must call the function on `x`"),
+    (", not ", "check the expression and the profile; `pctcheck identify` names the nearest one"),
+];
+
+fn with_setup_hint(error: Error) -> Error {
+    match SETUP_HINTS.iter().find(|(sign, _)| error.message.contains(sign)) {
+        Some((_, hint)) if error.hint.is_none() => error.hint(*hint),
+        _ => error,
+    }
+}

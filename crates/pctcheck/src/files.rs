@@ -1,0 +1,147 @@
+//! Reading and writing users' files: one place for limits, format versions and atomic replacement.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// The format version of every file that this release writes.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The largest file that is read, in bytes.
+pub const MAX_FILE_BYTES: u64 = 32 << 20;
+
+/// Reads a text file without its BOM. Refuses an oversized one and an unresolved merge conflict.
+pub fn read(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| io_error(path, &error))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(
+            Error::new(format!("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)).at(path.display())
+        );
+    }
+    let text = str::from_utf8(&bytes).map_err(|error| {
+        error_at(path, line_of(&bytes, error.valid_up_to()), "not UTF-8 text").hint("save the file as UTF-8")
+    })?;
+    let text = text.trim_start_matches('\u{FEFF}');
+    match text.lines().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
+        Some(index) => {
+            Err(error_at(path, index + 1, "unresolved merge conflict").hint("keep one side, then run again"))
+        }
+        None => Ok(text.to_owned()),
+    }
+}
+
+/// The line, counted from 1, that holds byte `offset`.
+pub fn line_of(text: &[u8], offset: usize) -> usize {
+    1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
+}
+
+/// An error on one line of a file.
+pub fn error_at(path: &Path, line: usize, cause: impl Into<String>) -> Error {
+    Error::new(cause).at(format_args!("{}:{line}", path.display()))
+}
+
+/// An error of the operating system about a file.
+pub fn io_error(path: &Path, error: &io::Error) -> Error {
+    Error::new(error.to_string()).at(path.display())
+}
+
+/// Refuses a format version, found on `line`, that this release does not know.
+pub fn require_version(path: &Path, line: usize, version: u64) -> Result<()> {
+    match version.cmp(&FORMAT_VERSION.into()) {
+        std::cmp::Ordering::Equal => Ok(()),
+        std::cmp::Ordering::Less => {
+            Err(error_at(path, line, format!("there is no format version {version}")))
+        }
+        std::cmp::Ordering::Greater => Err(error_at(
+            path,
+            line,
+            format!(
+                "format version {version} is newer than this pctcheck, which reads version {FORMAT_VERSION}"
+            ),
+        )
+        .hint("upgrade pctcheck")),
+    }
+}
+
+/// Parses the text of one of pctcheck's JSON files.
+pub fn parse_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u64,
+    }
+    // The version goes first: a newer format's keys must not be reported as misspelt.
+    if let Ok(Header { version }) = serde_json::from_str(text) {
+        require_version(path, line_of(text.as_bytes(), text.find("\"version\"").unwrap_or(0)), version)?;
+    }
+    serde_json::from_str(text).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        error_at(path, error.line().max(1), cause)
+    })
+}
+
+/// JSON that reviews well: indented down to `depth`, and anything deeper on one line.
+pub fn to_json(value: &impl Serialize, depth: usize) -> String {
+    let compact = serde_json::to_string(value).expect("pctcheck's types serialise");
+    let mut out = String::with_capacity(compact.len() * 2);
+    let (mut level, mut quoted, mut escaped) = (0, false, false);
+    let new_line = |out: &mut String, level: usize| {
+        out.push('\n');
+        out.extend(std::iter::repeat_n("  ", level));
+    };
+    let mut chars = compact.chars().peekable();
+    while let Some(c) = chars.next() {
+        if quoted {
+            (quoted, escaped) = (escaped || c != '"', !escaped && c == '\\');
+            if crate::report::show::is_invisible(c) {
+                out.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+            } else {
+                out.push(c);
+            }
+            continue;
+        }
+        if matches!(c, '}' | ']') {
+            level -= 1;
+            if level < depth && !out.ends_with(['{', '[']) {
+                new_line(&mut out, level);
+            }
+        }
+        out.push(c);
+        level += usize::from(matches!(c, '{' | '['));
+        match c {
+            '"' => quoted = true,
+            '{' | '[' | ',' if level <= depth && !matches!(chars.peek(), Some('}' | ']')) => {
+                new_line(&mut out, level)
+            }
+            ',' | ':' => out.push(' '),
+            _ => {}
+        }
+    }
+    out + "\n"
+}
+
+/// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.
+pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    // Writing through a link keeps it a link.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let write = || {
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        if let Ok(old) = fs::metadata(&target) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(contents.as_ref())?;
+        file.as_file().sync_all()?;
+        file.persist(&target).map(drop).map_err(io::Error::from)
+    };
+    write().map_err(|error| io_error(path, &error))
+}

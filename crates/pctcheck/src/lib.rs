@@ -1,0 +1,31 @@
+//! Checks a percent-encoding function against RFC 3986, WHATWG URL or ECMAScript, and names each
+//! cause of wrong answers once, with its smallest input and the clause that it breaks.
+//!
+//! In a crate's tests, [`assert_conforms!`] is all that is needed. The `pctcheck` command is built on
+//! [`check()`].
+
+pub mod baseline;
+mod check;
+mod choices;
+mod error;
+pub mod examiner;
+pub mod files;
+pub mod identify;
+pub mod inputs;
+mod os;
+pub mod profile;
+pub mod report;
+pub mod runner;
+pub mod subject;
+pub mod testing;
+mod token;
+pub mod triage;
+pub mod value;
+pub mod vectors;
+
+pub use check::{Options, Progress, check, default_jobs};
+pub use error::{Error, Result};
+pub use profile::{Contract, Level, Profile, Verdict};
+pub use report::Report;
+pub use subject::Subject;
+pub use value::Value;

@@ -1,0 +1,71 @@
+//! Every call that only Unix has. A port to another system replaces this file.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsRawFd;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+
+/// A process group that ends with this value, or with pctcheck however that dies.
+///
+/// Its leader waits on a pipe that only pctcheck writes to, and kills the group when the pipe closes.
+/// That needs no signal handler, so it also holds in a user's test and after `kill -9`.
+pub struct ProcessGroup(Child);
+
+impl ProcessGroup {
+    /// Starts an empty group.
+    pub fn new() -> io::Result<Self> {
+        let mut leader = Command::new("/bin/sh");
+        leader.args(["-c", "read _; kill -s KILL 0"]).process_group(0);
+        leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
+    }
+
+    /// Starts `command` in the group.
+    pub fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+        command.process_group(self.0.id().cast_signed()).spawn()
+    }
+
+    /// Kills every process in the group.
+    pub fn kill(&self) {
+        // SAFETY: plain system call. The leader is reaped only in `drop`, so its id is still ours.
+        unsafe { libc::killpg(self.0.id().cast_signed(), libc::SIGKILL) };
+    }
+}
+
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        self.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// Moves a child's input and output to descriptors 3 and 4, out of reach of code that prints or reads.
+/// Its standard output then joins its standard error.
+pub fn use_private_channel(command: &mut Command) -> io::Result<()> {
+    let null = File::open("/dev/null")?;
+    let redirect = move || {
+        // The order matters: `null` may itself be descriptor 3 or 4.
+        // SAFETY: plain system calls on descriptors that are open in the child.
+        let spare = unsafe { libc::fcntl(null.as_raw_fd(), libc::F_DUPFD_CLOEXEC, 5) };
+        for (from, to) in [(0, 3), (1, 4), (2, 1), (spare, 0)] {
+            // SAFETY: as above.
+            if unsafe { libc::dup2(from, to) } < 0 {
+                return Err(io::Error::last_os_error());
+            }
+        }
+        Ok(())
+    };
+    // SAFETY: the closure calls only fcntl and dup2, which are async-signal-safe.
+    unsafe { command.pre_exec(redirect) };
+    Ok(())
+}
+
+/// Lets a whole batch wait in a pipe, so that neither side stalls. Where that fails, it is only slower.
+pub fn widen_pipe(pipe: &impl AsRawFd) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: plain system call on an open descriptor.
+    unsafe {
+        libc::fcntl(pipe.as_raw_fd(), libc::F_SETPIPE_SZ, 1 << 19);
+    }
+    let _ = pipe;
+}

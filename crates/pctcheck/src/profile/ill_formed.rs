@@ -1,0 +1,100 @@
+//! Inputs that are not Unicode text: lone surrogates and invalid UTF-8.
+
+use std::borrow::Cow;
+
+use super::operation::Operation;
+use super::{Profile, Role, Standard, Verdict};
+use crate::value::wtf8::{self, REPLACEMENT};
+use crate::value::{Strings, Takes, Value};
+
+/// What a standard says about one input.
+pub enum Ruling<'a> {
+    /// The operation applies to this text.
+    Defined(Cow<'a, [u8]>),
+    /// The input must be rejected.
+    Rejected,
+    /// Nothing: it may be rejected, passed through or replaced.
+    Open,
+}
+
+fn scalars(text: &[u8]) -> Vec<u8> {
+    wtf8::replace_surrogates(text, |_| REPLACEMENT.into())
+}
+
+impl Profile {
+    pub(super) fn ruling<'a>(&self, input: &'a [u8], strings: Strings) -> Ruling<'a> {
+        let ill_formed = match strings {
+            Strings::Utf8 => false,
+            Strings::Bytes => self.takes() == Takes::Text && str::from_utf8(input).is_err(),
+            Strings::Utf16 | Strings::CodePoints => wtf8::has_surrogate(input),
+        };
+        match (self.definition.standard, strings) {
+            _ if !ill_formed => Ruling::Defined(input.into()),
+            (Standard::Whatwg, Strings::Utf16) => Ruling::Defined(scalars(input).into()),
+            (Standard::Ecma, Strings::Utf16) if matches!(self.operation, Operation::Encode(_)) => {
+                Ruling::Rejected
+            }
+            (Standard::Ecma, Strings::Utf16) | (Standard::Rfc5849 | Standard::SigV4, Strings::Bytes) => {
+                Ruling::Defined(input.into())
+            }
+            (_, Strings::Bytes) if self.operation.is_defined_on_bytes() => Ruling::Defined(input.into()),
+            _ => Ruling::Open,
+        }
+    }
+
+    pub(super) fn answer_open(&self, input: &[u8], strings: Strings) -> Value {
+        match (strings, self.operation.answer(input)) {
+            (Strings::Bytes, Value::Text(bytes)) => Value::Bytes(bytes),
+            (Strings::Bytes, answer) => answer,
+            _ => self.operation.answer(&scalars(input)),
+        }
+    }
+
+    pub(super) fn judge_open(&self, input: &[u8], strings: Strings, answer: &Value) -> Verdict {
+        if matches!(answer, Value::Error(_)) {
+            return Verdict::Allowed;
+        }
+        let judge = |input: &[u8]| self.operation.judge(input, answer);
+        let verdict = if strings == Strings::Bytes {
+            // One U+FFFD for each maximal subpart, as WHATWG; for each byte, as Go; or for each run.
+            let lossy = String::from_utf8_lossy(input);
+            let (mut per_byte, mut per_run) = (Vec::new(), Vec::new());
+            for chunk in input.utf8_chunks() {
+                per_byte
+                    .extend([chunk.valid().as_bytes(), &REPLACEMENT.repeat(chunk.invalid().len())].concat());
+                let starts_run =
+                    !chunk.invalid().is_empty() && (!chunk.valid().is_empty() || per_run.is_empty());
+                per_run.extend([chunk.valid().as_bytes(), &REPLACEMENT.repeat(starts_run.into())].concat());
+            }
+            judge(input).min(judge(lossy.as_bytes())).min(judge(&per_byte)).min(judge(&per_run))
+        } else {
+            let replaced = scalars(input);
+            let stand_in = if self.role() == Role::Encodes { b"%EF%BF%BD" } else { REPLACEMENT };
+            let passed_through = self.operation.judge(&replaced, &map_text(answer, stand_in));
+            let thrice = wtf8::replace_surrogates(input, |_| REPLACEMENT.repeat(3));
+            // Python's surrogateescape turns U+DC80 to U+DCFF back into the bytes that they stand for.
+            let smuggled = wtf8::replace_surrogates(input, |unit| match unit {
+                0xDC80..=0xDCFD => vec![unit as u8],
+                0xDCFE | 0xDCFF if self.takes() == Takes::Text => vec![unit as u8],
+                _ => wtf8::from_utf16([unit].into_iter()),
+            });
+            passed_through.min(judge(input)).min(judge(&thrice)).min(judge(&smuggled))
+        };
+        verdict.max(Verdict::Allowed)
+    }
+}
+
+/// `answer` with `stand_in` for each lone surrogate.
+fn map_text(answer: &Value, stand_in: &[u8]) -> Value {
+    let each = |items: &[Value]| items.iter().map(|item| map_text(item, stand_in)).collect::<Vec<_>>();
+    match answer {
+        Value::Text(text) => Value::Text(wtf8::replace_surrogates(text, |_| stand_in.into())),
+        Value::List(items) => Value::List(each(items)),
+        Value::Map(items) => {
+            let mut pairs = each(items);
+            super::structure::sort_by_name(&mut pairs);
+            Value::Map(pairs)
+        }
+        _ => answer.clone(),
+    }
+}

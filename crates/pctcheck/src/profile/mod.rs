@@ -1,0 +1,349 @@
+//! Profiles: one operation under one standard. A profile gives an input's canonical answer and judges any other.
+
+mod catalog;
+mod contract;
+mod decoder;
+mod encoder;
+mod ill_formed;
+mod latitude;
+mod operation;
+mod structure;
+mod url;
+
+use std::fmt;
+
+use pct_codec::EncodeSet;
+use pct_codec::charset::Charset;
+use serde::{Deserialize, Serialize};
+
+pub use self::catalog::{Definition, PROFILES, Standard};
+pub use self::contract::{Contract, Via};
+use self::decoder::{Reading, ascii_bits};
+use self::ill_formed::Ruling;
+use self::operation::Operation;
+pub(crate) use self::structure::sort_by_name;
+pub(crate) use self::url::dots;
+use crate::token::Syntax;
+use crate::value::{Strings, Takes, Value, pairs, wtf8};
+use crate::{Error, Result};
+
+/// How firmly a standard asks for something.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// Recommended.
+    Should,
+    /// Required.
+    Must,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Must { "must" } else { "should" })
+    }
+}
+
+/// What a profile says of an answer, from best to worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Verdict {
+    /// The canonical answer.
+    Right,
+    /// Another answer that the standard allows.
+    Allowed,
+    /// A departure.
+    Wrong(Level),
+}
+
+/// The broad kind of a profile.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Data in, escapes out.
+    Encodes,
+    /// Escapes in, data out.
+    Decodes,
+    /// A URI in, an equivalent URI or IRI out.
+    Rewrites,
+    /// A property of any function.
+    Property,
+}
+
+/// The settings of the reference codec that carry out a profile on a stream.
+#[derive(Debug, Clone, Copy)]
+#[allow(missing_docs)]
+pub enum Codec {
+    Encode { set: EncodeSet, space_as_plus: bool, keeps_escapes: bool },
+    Decode { plus_as_space: bool, to_text: bool },
+}
+
+/// A profile, as a subject's charset and contract adjust it.
+#[derive(Debug, Clone)]
+pub struct Profile {
+    definition: &'static Definition,
+    operation: Operation,
+    contract: Contract,
+    /// Whether an answer is two answers side by side, of which the first is the expected one.
+    compares: bool,
+}
+
+impl From<&'static Definition> for Profile {
+    fn from(definition: &'static Definition) -> Self {
+        let operation = definition.operation;
+        let compares = matches!(operation, Operation::Idempotent);
+        Self { definition, operation, contract: Contract::default(), compares }
+    }
+}
+
+impl Profile {
+    /// The profile with this id, in any letter case.
+    pub fn named(id: &str) -> Result<Self> {
+        match PROFILES.iter().find(|definition| definition.id.eq_ignore_ascii_case(id)) {
+            Some(definition) => Ok(definition.into()),
+            None => Err(Error::unknown("profile", id, PROFILES.iter().map(|definition| definition.id))),
+        }
+    }
+
+    /// The same profile in a legacy charset.
+    pub fn with_charset(mut self, label: &str) -> Result<Self> {
+        let id = self.id();
+        let charset = Charset::for_label(label).ok_or_else(|| {
+            Error::new(format!("there is no charset named `{label}`"))
+                .hint("use a label of the WHATWG Encoding Standard, such as windows-1252 or shift_jis")
+        })?;
+        match self.operation.encoder() {
+            Some(encoder)
+                if matches!(id, "whatwg/special-query" | "whatwg/form-encode" | "whatwg/form-serialize") =>
+            {
+                encoder.charset = Some(charset).filter(|charset| charset.name() != "UTF-8");
+                Ok(self)
+            }
+            _ => Err(Error::new(format!("{id} takes no charset"))
+                .hint("only whatwg/special-query, whatwg/form-encode and whatwg/form-serialize do")),
+        }
+    }
+
+    /// The same profile under a library's own contract, which replaces any earlier one.
+    pub fn with_contract(self, contract: Contract) -> Result<Self> {
+        let Contract { keeps, escapes, leaves_escaped, .. } = &contract;
+        let id = self.id();
+        if let Some(c) =
+            [keeps, escapes, leaves_escaped].into_iter().flat_map(|set| set.chars()).find(|c| !c.is_ascii())
+        {
+            return Err(Error::new(format!(
+                "keeps, escapes and leaves-escaped take ASCII characters, not `{c}`"
+            )));
+        }
+        if let Some(c) = keeps.chars().find(|&c| escapes.contains(c)) {
+            return Err(Error::new(format!("`{c}` is in both keeps and escapes")));
+        }
+        let bits = |set: &str| set.bytes().fold(0, |bits, byte| bits | ascii_bits(&[byte]));
+        let mut operation = self.definition.operation;
+        match operation.encoder() {
+            Some(encoder) => {
+                encoder.charset = self.charset();
+                encoder.set = encoder.set.keep(keeps.as_bytes()).escape(escapes.as_bytes());
+                encoder.pinned = bits(keeps) | bits(escapes);
+                encoder.space_as_plus &= !keeps.contains(' ') && !escapes.contains(' ');
+            }
+            None if keeps.is_empty() && escapes.is_empty() => {}
+            None => {
+                return Err(Error::new(format!(
+                    "keeps and escapes adjust an encoder's set, and {id} has none"
+                )));
+            }
+        }
+        match operation.decoder() {
+            Some(decoder) => decoder.leaves |= bits(leaves_escaped),
+            None if leaves_escaped.is_empty() => {}
+            None => return Err(Error::new(format!("leaves-escaped adjusts a decoder, and {id} is none"))),
+        }
+        Ok(Self { operation, contract, ..self })
+    }
+
+    /// A profile with the same inputs that holds one subject's answers against another's.
+    pub(crate) fn comparing(self) -> Self {
+        Self { compares: true, ..self }
+    }
+
+    /// Whether it holds two answers against each other, with no standard in between.
+    pub(crate) fn is_comparison(&self) -> bool {
+        self.compares
+    }
+
+    /// Its id, such as `rfc3986/unreserved`.
+    pub fn id(&self) -> &'static str {
+        self.definition.id
+    }
+
+    /// Its entry in [`PROFILES`].
+    pub fn definition(&self) -> &'static Definition {
+        self.definition
+    }
+
+    /// The standard that verdicts rest on.
+    pub fn standard(&self) -> Standard {
+        if self.compares { Standard::None } else { self.definition.standard }
+    }
+
+    /// The clause that defines the operation, such as `RFC 3986 §2.2`.
+    pub fn clause(&self) -> String {
+        match self.standard() {
+            Standard::None => String::new(),
+            standard => format!("{} {}", standard.citation().0, self.definition.section),
+        }
+    }
+
+    /// The subject's own contract.
+    pub fn contract(&self) -> &Contract {
+        &self.contract
+    }
+
+    /// Its legacy charset.
+    pub fn charset(&self) -> Option<Charset> {
+        { self.operation }.encoder()?.charset
+    }
+
+    /// What its functions take.
+    pub fn takes(&self) -> Takes {
+        if matches!(self.operation, Operation::SerializeForm(_)) { Takes::Pairs } else { Takes::Text }
+    }
+
+    /// Its broad kind.
+    pub fn role(&self) -> Role {
+        use Operation::*;
+        match self.operation {
+            Encode(_) | Escape | SerializeForm(_) | Set(..) => Role::Encodes,
+            Decode(decoder) if decoder.rewrites() => Role::Rewrites,
+            Decode(_) | Unescape | ParseForm(_) | SplitPath(_) | SetHost => Role::Decodes,
+            RoundTrip | Idempotent | NoCrash => Role::Property,
+        }
+    }
+
+    /// How the reference codec streams it, if it is a plain encoder or decoder.
+    pub fn codec(&self) -> Option<Codec> {
+        match self.operation {
+            Operation::Encode(encoder) => Some(Codec::Encode {
+                set: encoder.set,
+                space_as_plus: encoder.space_as_plus,
+                keeps_escapes: encoder.keeps_escapes(),
+            }),
+            Operation::Decode(decoder) if decoder.leaves == 0 && !decoder.rewrites() => Some(Codec::Decode {
+                plus_as_space: decoder.plus_as_space,
+                to_text: !matches!(decoder.reading, Reading::WhatwgBytes | Reading::RfcBytes),
+            }),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn syntax(&self) -> Syntax {
+        let (escapes, separators) = match self.operation {
+            Operation::Encode(encoder) => (encoder.keeps_escapes(), None),
+            Operation::ParseForm(_) => (true, Some((b'&', b'='))),
+            Operation::SerializeForm(_) => (false, Some((pairs::AND, pairs::EQUALS))),
+            Operation::RoundTrip => (false, None),
+            _ => (self.role() != Role::Encodes, None),
+        };
+        let suffix = if matches!(self.operation, Operation::SetHost) { url::HOST_SUFFIX } else { b"" };
+        Syntax { escapes, separators, suffix }
+    }
+
+    /// Whether the function is applied to its own answer too.
+    pub(crate) fn applies_twice(&self) -> bool {
+        matches!(self.operation, Operation::Idempotent)
+    }
+
+    /// The delimiter that a getter puts before every answer.
+    pub(crate) fn prefix(&self) -> Option<u8> {
+        match self.operation {
+            Operation::Set(part, _) => Some(part.prefix()),
+            Operation::SplitPath(_) => Some(b'/'),
+            _ => None,
+        }
+    }
+
+    /// Whether the profile has a verdict on `input` for a subject with these strings.
+    pub fn covers(&self, input: &[u8], strings: Strings) -> bool {
+        strings.holds(self.takes(), input)
+            && match self.operation {
+                Operation::SetHost => url::is_decidable_host(input),
+                Operation::Unescape if strings != Strings::Utf16 => {
+                    self.operation.answer(input).data().is_some_and(|text| !wtf8::has_surrogate(text))
+                        && str::from_utf8(input).is_ok()
+                }
+                _ => true,
+            }
+    }
+
+    /// Whether the subject's contract excludes `input`.
+    pub fn withholds(&self, input: &[u8]) -> bool {
+        self.contract.withholds(self.syntax(), input)
+    }
+
+    /// The canonical answer to `input`. Pairs are given flat, as [`pairs`] describes.
+    pub fn answer(&self, input: &[u8], strings: Strings) -> Value {
+        match self.ruling(input, strings) {
+            Ruling::Defined(input) => self.operation.answer(&input),
+            Ruling::Rejected => Value::Error("URIError".into()),
+            Ruling::Open => self.answer_open(input, strings),
+        }
+    }
+
+    /// Puts a subject's raw answer into the form that is judged, shown and stored.
+    pub fn settle(&self, answer: &mut Value) {
+        match answer {
+            Value::List(both) if self.compares => both.iter_mut().for_each(|answer| self.settle_one(answer)),
+            _ => self.settle_one(answer),
+        }
+    }
+
+    fn settle_one(&self, answer: &mut Value) {
+        match answer {
+            Value::Text(_) | Value::Bytes(_) => {}
+            Value::Null => *answer = Value::Error("null".into()),
+            Value::Error(text) => {
+                if !self.contract.means(text.split(": ").next().unwrap_or_default()) {
+                    *answer = Value::Fault(std::mem::take(text));
+                }
+            }
+            Value::Map(_) => structure::flatten_pairs(answer),
+            _ if matches!(self.operation, Operation::ParseForm(_)) => structure::flatten_pairs(answer),
+            _ => {}
+        }
+    }
+
+    /// The verdict on a settled answer.
+    pub fn judge(&self, input: &[u8], strings: Strings, answer: &Value) -> Verdict {
+        let must_if = |wrong: bool| if wrong { Verdict::Wrong(Level::Must) } else { Verdict::Right };
+        if matches!(answer, Value::Fault(_)) {
+            return Verdict::Wrong(Level::Must);
+        }
+        if self.compares {
+            return must_if(match self.sides(input, strings, answer) {
+                (Value::Error(_), Value::Error(_)) => false,
+                (Value::Fault(_), _) if self.applies_twice() => true,
+                (expected, actual) => expected != actual,
+            });
+        }
+        match self.ruling(input, strings) {
+            Ruling::Defined(input) => self.operation.judge(&input, answer),
+            Ruling::Rejected => must_if(!matches!(answer, Value::Error(_))),
+            Ruling::Open => self.judge_open(input, strings, answer),
+        }
+    }
+
+    /// The expected and the actual answer, as a report puts them side by side.
+    pub fn sides(&self, input: &[u8], strings: Strings, answer: &Value) -> (Value, Value) {
+        let (mut expected, mut actual) = match answer.items() {
+            Some([first, second]) if self.compares => (first.clone(), second.clone()),
+            _ if self.role() == Role::Property && matches!(answer, Value::Fault(_)) => {
+                (Value::Other("any answer".into()), answer.clone())
+            }
+            _ => (self.answer(input, strings), answer.clone()),
+        };
+        if let (Value::List(pairs), Value::Map(_)) | (Value::Map(_), Value::List(pairs)) =
+            (&mut expected, &mut actual)
+        {
+            sort_by_name(pairs);
+        }
+        (expected, actual)
+    }
+}

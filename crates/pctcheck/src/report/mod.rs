@@ -1,0 +1,233 @@
+//! What a check found, in the form that every report format starts from.
+
+pub mod show;
+pub mod text;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::examiner::Examiner;
+use crate::profile::Contract;
+use crate::runner::Tally;
+use crate::subject::Claim;
+use crate::value::Value;
+use crate::{Level, Subject};
+
+/// The JSON Schema of what `check`, `survey`, `diff` and `fuzz` print.
+pub const SCHEMA: &str = include_str!("../../schemas/report.json");
+
+/// Words quoted for a POSIX shell.
+pub fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
+}
+
+/// An input with two answers to it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Example {
+    /// What the function was given.
+    pub input: Value,
+    /// The canonical answer, or in a change the one that the baseline holds.
+    pub expected: Value,
+    /// What the function answered.
+    pub actual: Value,
+}
+
+/// One cause of wrong answers.
+#[derive(Debug, Clone, Serialize)]
+pub struct Finding {
+    /// Its stable id.
+    pub cause: String,
+    /// How firm the broken rule is.
+    pub level: Level,
+    /// What the function does, in words.
+    pub summary: String,
+    /// The clause that it breaks. Empty where there is no standard.
+    pub clause: String,
+    /// A hint at the fix. May be empty.
+    pub hint: String,
+    /// Its smallest input.
+    #[serde(flatten)]
+    pub example: Example,
+    /// A few more.
+    pub more: Vec<Example>,
+    /// Whether the baseline holds it.
+    pub known: bool,
+}
+
+impl Finding {
+    /// All its examples, the smallest first.
+    pub fn examples(&self) -> impl Iterator<Item = &Example> {
+        std::iter::once(&self.example).chain(&self.more)
+    }
+}
+
+/// What a subject does where the standard allows several answers.
+#[derive(Debug, Clone, Serialize)]
+pub struct Choice {
+    /// The behaviour and the topic in one phrase.
+    pub summary: String,
+    /// What it does, such as `rejects`.
+    pub behaviour: &'static str,
+    /// What it does that to.
+    pub topic: String,
+    /// The smallest input that shows it.
+    pub input: Value,
+    /// The answer to that.
+    pub actual: Value,
+}
+
+/// One way in which a subject no longer matches its baseline.
+#[derive(Debug, Clone, Serialize)]
+pub struct Change {
+    /// What kind of entry no longer matches.
+    pub kind: ChangeKind,
+    /// What happened, in words.
+    pub summary: String,
+    /// Inputs that show it.
+    pub examples: Vec<Example>,
+}
+
+/// What kind of baseline entry no longer matches.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeKind {
+    /// An accepted finding's input has another answer.
+    Answer,
+    /// An accepted finding is fixed.
+    Stale,
+    /// A pinned choice has another answer.
+    Choice,
+    /// A sweep's digest differs. The examples are its smallest departures from the canonical answer.
+    Sweep,
+    /// The contract or the charset differs.
+    Contract,
+}
+
+impl Change {
+    /// What to call the `expected` side of its examples.
+    pub fn expected_label(&self) -> &'static str {
+        if self.kind == ChangeKind::Sweep { "expected" } else { "baseline" }
+    }
+}
+
+/// The outcome for one subject.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    /// The subject's name.
+    pub subject: String,
+    /// Its language.
+    pub language: String,
+    /// Its release and its runtime's.
+    pub subject_version: String,
+    /// The id of its profile.
+    pub profile: &'static str,
+    /// The standard and its revision. Empty where there is none.
+    pub standard: String,
+    /// Its legacy charset.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub charset: Option<&'static str>,
+    /// Its own contract.
+    pub contract: Contract,
+    /// Whether findings are faults or only differences.
+    pub claim: Claim,
+    /// For `diff`, the names of the subjects on the expected and the actual side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compared: Option<[String; 2]>,
+    /// A command line that checks it again.
+    pub reproduce: String,
+    /// How many inputs were judged, not counting those of shrinking.
+    pub cases: usize,
+    /// How many of those came from the user's vectors.
+    pub own_vectors: usize,
+    /// How many inputs its contract withheld.
+    pub withheld: usize,
+    /// How many wrong answers were not traced to a cause, because there were too many kinds.
+    pub untraced: usize,
+    /// Why the run ended early.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incomplete: Option<String>,
+    /// How long it took.
+    pub seconds: f64,
+    /// Its findings, those that corrupt ordinary data first.
+    pub findings: Vec<Finding>,
+    /// Its choices, sorted by behaviour.
+    pub choices: Vec<Choice>,
+    /// How it departs from its baseline.
+    pub changes: Vec<Change>,
+    /// Another profile that it matches exactly.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matches: Option<&'static str>,
+    #[serde(skip)]
+    pub(crate) sweeps: BTreeMap<&'static str, Tally>,
+}
+
+impl Report {
+    /// An empty report on a subject that has started.
+    pub fn new(subject: &Subject, examiner: &Examiner) -> Self {
+        let versions = [&*subject.version, examiner.session.version()];
+        let (name, revision) = subject.profile.standard().citation();
+        let compared =
+            <[&Subject; 2]>::try_from(subject.parts()).ok().map(|both| both.map(|part| part.name.clone()));
+        let mut words = vec!["pctcheck", if compared.is_some() { "diff" } else { "check" }];
+        match &subject.arguments[..] {
+            [] => words.extend(subject.parts().iter().map(|part| &*part.name)),
+            arguments => words.extend(arguments.iter().map(String::as_str)),
+        }
+        Self {
+            subject: subject.name.clone(),
+            language: subject.language.clone(),
+            subject_version: versions
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join(", "),
+            profile: subject.profile.id(),
+            standard: if name.is_empty() { String::new() } else { format!("{name} ({revision})") },
+            charset: subject.profile.charset().map(|charset| charset.name()),
+            contract: subject.profile.contract().clone(),
+            claim: subject.claim,
+            reproduce: command_line(words),
+            compared,
+            cases: 0,
+            own_vectors: 0,
+            withheld: 0,
+            untraced: 0,
+            incomplete: None,
+            seconds: 0.0,
+            findings: Vec::new(),
+            choices: Vec::new(),
+            changes: Vec::new(),
+            matches: None,
+            sweeps: BTreeMap::new(),
+        }
+    }
+
+    /// The findings of at least `level` that no baseline holds.
+    pub fn new_findings(&self, level: Level) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| !finding.known && finding.level >= level)
+    }
+
+    /// Whether it fails a gate at `level`.
+    pub fn fails(&self, level: Level) -> bool {
+        !self.changes.is_empty() || self.new_findings(level).next().is_some()
+    }
+
+    /// The word that stands before a finding: its level, or that it is only a difference.
+    pub fn label(&self, finding: &Finding) -> String {
+        if self.claim == Claim::Nearest { "differs".into() } else { finding.level.to_string() }
+    }
+
+    /// Its choices as sentences, one for each behaviour.
+    pub fn choice_lines(&self) -> Vec<String> {
+        let line = |alike: &[Choice]| {
+            let (marks, words): (Vec<_>, Vec<_>) =
+                alike.iter().map(|choice| &*choice.topic).partition(|topic| topic.len() == 1);
+            let marks = marks.join(" ");
+            let topics: Vec<_> =
+                Some(&*marks).filter(|marks| !marks.is_empty()).into_iter().chain(words).collect();
+            format!("{} {}", alike[0].behaviour, topics.join("; "))
+        };
+        self.choices.chunk_by(|a, b| a.behaviour == b.behaviour).map(line).collect()
+    }
+}

@@ -1,0 +1,164 @@
+//! A session with an adapter: batches, pipelining, and finding the input that kills or hangs it.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::Session;
+use super::process::{Launch, Process, Silence};
+use super::protocol::{self, Greeting};
+use crate::Result;
+use crate::value::{Strings, Takes, Value};
+
+/// Batches are sized by weight: an input's bytes and this much for the call.
+const CALL_WEIGHT: usize = 64;
+const BATCH_WEIGHTS: Range<usize> = 1 << 10..1 << 17;
+const BATCHES_IN_FLIGHT: usize = 3;
+
+pub struct Adapter {
+    launch: Launch,
+    takes: Takes,
+    greeting: Greeting,
+    process: Option<Process>,
+    timeout: Duration,
+    hurried: bool,
+    has_answered: bool,
+    batch_weight: usize,
+}
+
+impl Adapter {
+    pub fn start(launch: Launch, takes: Takes, timeout: Duration) -> Result<Self> {
+        let (process, greeting) = Process::start(&launch, start_patience(timeout))?;
+        let (process, batch_weight) = (Some(process), BATCH_WEIGHTS.start);
+        Ok(Self {
+            launch,
+            takes,
+            greeting,
+            process,
+            timeout,
+            hurried: false,
+            has_answered: false,
+            batch_weight,
+        })
+    }
+
+    fn batch_len(&self, inputs: &[Vec<u8>]) -> usize {
+        let mut weight = 0;
+        let fits = |input: &&Vec<u8>| {
+            weight += input.len() + CALL_WEIGHT;
+            weight <= self.batch_weight
+        };
+        inputs.iter().take_while(fits).count().max(1)
+    }
+
+    fn patience(&self, batch: &[Vec<u8>]) -> Duration {
+        match batch {
+            // The first call may load the library.
+            _ if !self.has_answered => start_patience(self.timeout),
+            _ if self.hurried => self.timeout / 6,
+            // Some correct functions are quadratic, so a long input gets longer.
+            [input] => self.timeout.mul_f64(1.0 + input.len() as f64 / 16384.0),
+            // Giving up on a batch accuses nobody: its inputs are then asked one by one.
+            _ => self.timeout / 3,
+        }
+    }
+
+    /// Keeps a batch near 10 to 50 ms, so that a slow subject is never taken for a hung one.
+    fn pace(&mut self, elapsed: Duration) {
+        let weight = match elapsed.as_millis() {
+            ..10 => self.batch_weight + self.batch_weight / 2,
+            10..50 => self.batch_weight,
+            _ => self.batch_weight / 4,
+        };
+        self.batch_weight = weight.clamp(BATCH_WEIGHTS.start, BATCH_WEIGHTS.end);
+    }
+}
+
+fn start_patience(timeout: Duration) -> Duration {
+    (5 * timeout).max(Duration::from_secs(15))
+}
+
+impl Session for Adapter {
+    fn strings(&self) -> Strings {
+        self.greeting.strings
+    }
+
+    fn version(&self) -> &str {
+        &self.greeting.version
+    }
+
+    fn call(&mut self, inputs: &[Vec<u8>], each: &mut dyn FnMut(Value)) -> Result<()> {
+        let mut in_flight: VecDeque<Range<usize>> = VecDeque::new();
+        let mut answered = 0;
+        // A batch that got no reply is asked again one input at a time, up to here.
+        let mut singly_until = if self.hurried { inputs.len() } else { 0 };
+        let mut unexplained_crash = None;
+        while answered < inputs.len() {
+            let mut process = match self.process.take() {
+                Some(process) => process,
+                None => Process::start(&self.launch, start_patience(self.timeout))?.0,
+            };
+            let mut sent = in_flight.back().map_or(answered, |batch| batch.end);
+            while in_flight.len() < BATCHES_IN_FLIGHT && sent < inputs.len() {
+                let batch =
+                    sent..sent + if sent < singly_until { 1 } else { self.batch_len(&inputs[sent..]) };
+                process.send(protocol::request(&inputs[batch.clone()], self.takes, self.greeting.strings));
+                sent = batch.end;
+                in_flight.push_back(batch);
+            }
+            let batch = in_flight.pop_front().expect("a batch was just sent");
+            let patience = self.patience(&inputs[batch.clone()]);
+            let started = Instant::now();
+            let reply = process.receive(patience);
+            if batch.len() > 1 {
+                self.pace(started.elapsed());
+            }
+            let fault = match reply {
+                // No input of the batch crashes it alone, so the crash goes on record with the last one.
+                Ok(_) if batch.end == singly_until && unexplained_crash.is_some() => unexplained_crash.take(),
+                Ok(frame) => {
+                    if let Err(cause) = frame.answers(batch.len(), each) {
+                        return Err(process.protocol_failure(&cause));
+                    }
+                    (answered, self.has_answered, self.process) = (batch.end, true, Some(process));
+                    None
+                }
+                Err(Silence::Garbage(cause)) => return Err(process.protocol_failure(&cause)),
+                // The first input is always plain letters.
+                Err(Silence::Died(status)) if !self.has_answered => {
+                    return Err(process.failure(&format!("it died on its first input ({status})")));
+                }
+                Err(Silence::TimedOut) if !self.has_answered => {
+                    return Err(
+                        process.failure(&format!("it did not answer its first input within {patience:?}"))
+                    );
+                }
+                Err(Silence::Died(status)) if batch.len() == 1 => Some(format!("crash: {status}")),
+                Err(Silence::TimedOut) if batch.len() == 1 => {
+                    Some(format!("hang: no answer within {patience:.1?}"))
+                }
+                Err(silence) => {
+                    if let Silence::Died(status) = silence {
+                        unexplained_crash = Some(format!("crash: {status}"));
+                    }
+                    singly_until = batch.end;
+                    in_flight.clear();
+                    None
+                }
+            };
+            if let Some(fault) = fault {
+                each(Value::Fault(fault));
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn reset(&mut self) {
+        self.process = None;
+    }
+
+    fn hurry(&mut self, hurried: bool) {
+        self.hurried = hurried;
+    }
+}

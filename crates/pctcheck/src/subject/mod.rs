@@ -1,0 +1,222 @@
+//! Subjects: functions under test, in this process or behind an adapter.
+
+mod adapter;
+pub mod build;
+mod compose;
+mod one_liner;
+mod process;
+mod protocol;
+mod spec;
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use serde::Serialize;
+
+pub use self::process::Launch;
+pub use self::protocol::parse_reply;
+pub use self::spec::Spec;
+use crate::value::answer::catching_panics;
+use crate::value::{IntoValue, Strings, Takes, Value, pairs};
+use crate::{Error, Profile, Result};
+
+/// How long one short input may take before it counts as a hang.
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// How a subject stands to its profile.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Claim {
+    /// Its documentation claims the profile, so a finding is a fault.
+    Conforms,
+    /// Its documentation names no standard or documents the difference, so a finding is only a difference.
+    Nearest,
+}
+
+/// One function under test, with the profile that it claims.
+#[derive(Clone)]
+pub struct Subject {
+    /// The name in reports and baselines.
+    pub name: String,
+    /// Its language, in lower case.
+    pub language: String,
+    /// The library's release. Reports add what the adapter says of its runtime.
+    pub version: String,
+    /// What it is judged by.
+    pub profile: Profile,
+    /// How it stands to the profile.
+    pub claim: Claim,
+    /// How long one short input may take.
+    pub timeout: Duration,
+    /// The arguments of `pctcheck check` that select it. Empty means its name.
+    pub arguments: Vec<String>,
+    target: Target,
+}
+
+type Function = Arc<dyn Fn(&[u8]) -> Value + Send + Sync>;
+
+#[derive(Clone)]
+enum Target {
+    Function(Takes, Strings, Function),
+    Program(Arc<dyn Fn(Takes) -> Result<Launch> + Send + Sync>),
+    Both(Arc<(Subject, Subject)>),
+}
+
+/// A running subject.
+pub trait Session: Send {
+    /// What its strings can hold.
+    fn strings(&self) -> Strings;
+
+    /// What its adapter says of itself.
+    fn version(&self) -> &str {
+        ""
+    }
+
+    /// Passes the answer to each input to `each`, in order. Stops after an answer that [`Value::is_fatal`].
+    fn call(&mut self, inputs: &[Vec<u8>], each: &mut dyn FnMut(Value)) -> Result<()>;
+
+    /// Makes it forget earlier calls, where that can be done.
+    fn reset(&mut self) {}
+
+    /// While `hurried`, it gives up on an answer much sooner.
+    fn hurry(&mut self, _hurried: bool) {}
+}
+
+impl Subject {
+    fn new(name: impl Into<String>, language: &str, profile: Profile, target: Target) -> Self {
+        Self {
+            name: name.into(),
+            language: language.into(),
+            version: String::new(),
+            profile,
+            claim: Claim::Conforms,
+            timeout: DEFAULT_TIMEOUT,
+            arguments: Vec::new(),
+            target,
+        }
+    }
+
+    /// A Rust function of text. Where its result borrows or is an iterator, wrap it in [`answer!`](crate::answer).
+    pub fn text<R: IntoValue>(
+        name: impl Into<String>,
+        profile: Profile,
+        function: impl Fn(&str) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let call = move |input: &[u8]| function(as_text(input)).into_value();
+        Self::new(name, "rust", profile, Target::Function(Takes::Text, Strings::Utf8, Arc::new(call)))
+    }
+
+    /// A Rust function of bytes.
+    pub fn bytes<R: IntoValue>(
+        name: impl Into<String>,
+        profile: Profile,
+        function: impl Fn(&[u8]) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let call = move |input: &[u8]| function(input).into_value();
+        Self::new(name, "rust", profile, Target::Function(Takes::Text, Strings::Bytes, Arc::new(call)))
+    }
+
+    /// A Rust function of names and values.
+    pub fn pairs<R: IntoValue>(
+        name: impl Into<String>,
+        profile: Profile,
+        function: impl Fn(&[(&str, &str)]) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let call = move |input: &[u8]| {
+            let pairs: Vec<_> =
+                pairs::split(input).map(|(name, value)| (as_text(name), as_text(value))).collect();
+            function(&pairs).into_value()
+        };
+        Self::new(name, "rust", profile, Target::Function(Takes::Pairs, Strings::Utf8, Arc::new(call)))
+    }
+
+    /// The reference codec under `profile`.
+    pub fn reference(name: impl Into<String>, profile: Profile, strings: Strings) -> Self {
+        let oracle = profile.clone();
+        let target =
+            Target::Function(profile.takes(), strings, Arc::new(move |input| oracle.answer(input, strings)));
+        Self::new(name, "rust", profile, target)
+    }
+
+    /// A program that speaks the adapter protocol. `prepare` builds it if need be, once, and says how to start it.
+    pub fn program(
+        name: impl Into<String>,
+        language: &str,
+        profile: Profile,
+        prepare: impl Fn(Takes) -> Result<Launch> + Send + Sync + 'static,
+    ) -> Self {
+        let prepared = [OnceLock::new(), OnceLock::new()];
+        let once = move |takes: Takes| prepared[takes as usize].get_or_init(|| prepare(takes)).clone();
+        Self::new(name, language, profile, Target::Program(Arc::new(once)))
+    }
+
+    /// `other` held against this subject, with no standard in between.
+    pub fn against(self, other: Self) -> Result<Self> {
+        if self.profile.takes() != other.profile.takes() {
+            return Err(Error::new(format!("only one of {} and {} takes pairs", self.name, other.name)));
+        }
+        let name = format!("{} against {}", other.name, self.name);
+        let (language, profile) = (other.language.clone(), self.profile.clone().comparing());
+        Ok(Self {
+            claim: Claim::Nearest,
+            ..Self::new(name, &language, profile, Target::Both(Arc::new((self, other))))
+        })
+    }
+
+    /// Whether it runs in this process.
+    pub fn is_in_process(&self) -> bool {
+        self.parts().iter().all(|part| matches!(part.target, Target::Function(..)))
+    }
+
+    /// The subjects that a comparison is made of, or else this one.
+    pub(crate) fn parts(&self) -> Vec<&Self> {
+        match &self.target {
+            Target::Both(both) => vec![&both.0, &both.1],
+            _ => vec![self],
+        }
+    }
+
+    /// Starts the function itself.
+    pub fn start(&self) -> Result<Box<dyn Session>> {
+        let takes = self.profile.takes();
+        Ok(match &self.target {
+            Target::Function(own, strings, function) if *own == takes => {
+                Box::new(InProcess(*strings, function.clone()))
+            }
+            Target::Function(own, ..) => {
+                let own = if *own == Takes::Pairs { "pairs" } else { "one string" };
+                return Err(Error::new(format!("it takes {own}, which {} does not give", self.profile.id())));
+            }
+            Target::Program(prepare) => {
+                Box::new(adapter::Adapter::start(prepare(takes)?, takes, self.timeout)?)
+            }
+            Target::Both(both) => Box::new(compose::Both::start(&both.0, &both.1)?),
+        })
+    }
+
+    /// Starts what its profile judges.
+    pub(crate) fn start_judged(&self) -> Result<Box<dyn Session>> {
+        let session = self.start()?;
+        let twice = self.profile.applies_twice() && !matches!(self.target, Target::Both(_));
+        Ok(if twice { Box::new(compose::Twice(session)) } else { session })
+    }
+}
+
+fn as_text(input: &[u8]) -> &str {
+    str::from_utf8(input).expect("a subject gets only what its strings hold")
+}
+
+struct InProcess(Strings, Function);
+
+impl Session for InProcess {
+    fn strings(&self) -> Strings {
+        self.0
+    }
+
+    fn call(&mut self, inputs: &[Vec<u8>], each: &mut dyn FnMut(Value)) -> Result<()> {
+        for input in inputs {
+            each(catching_panics(|| (self.1)(input)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,332 @@
+//! From many wrong answers to few causes.
+//!
+//! A wrong answer is shrunk, named, and its trigger learnt. Any later wrong answer with a known trigger is asked
+//! again with a neutral letter in the trigger's place, so that one cause does not hide another.
+
+mod causes;
+mod clue;
+mod probe;
+mod shrink;
+mod symptom;
+mod trigger;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+pub(crate) use self::causes::UNSTABLE;
+pub use self::causes::named_causes;
+use self::clue::Clue;
+pub(crate) use self::clue::noun;
+use self::probe::{Budget, Probe};
+pub(crate) use self::symptom::{Mark, Symptom};
+pub use self::trigger::{Masked, Triggers};
+use crate::examiner::{Case, Examiner};
+use crate::report::{Example, Finding};
+use crate::token::{Class, Family, Syntax, Token};
+use crate::value::Value;
+use crate::{Level, Result};
+
+/// How many crashes a run survives. A hang counts as several.
+const RESTARTS: usize = 60;
+/// How many inputs a finding keeps.
+const WITNESSES: usize = 4;
+/// How many remembered shapes and masked inputs are kept, which keeps a long run's memory flat.
+const MEMORY: usize = 1 << 19;
+
+/// The tokens that are more than letters, digits and separators.
+pub(crate) fn core(tokens: &[Token]) -> Vec<Token> {
+    tokens.iter().filter(|token| token.class.family() != Family::Plain).cloned().collect()
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+#[derive(Default)]
+struct Group {
+    /// The most telling first.
+    witnesses: Vec<Case>,
+    /// The ASCII characters that each set it off alone.
+    members: BTreeSet<u8>,
+}
+
+/// The causes found so far in one subject.
+pub struct Triage {
+    syntax: Syntax,
+    triggers: Triggers,
+    groups: BTreeMap<String, Group>,
+    seen: HashSet<u64>,
+    budget: Budget,
+    accidents: Vec<Case>,
+    /// A case, and the other answer that the same input got at another time.
+    unstable: Option<(Case, Value)>,
+    /// How many wrong answers the budget left unexplained.
+    pub untraced: usize,
+}
+
+impl Triage {
+    /// No causes yet.
+    pub fn new(examiner: &Examiner) -> Self {
+        let syntax = examiner.profile.syntax();
+        Self {
+            syntax,
+            triggers: Triggers::new(syntax),
+            groups: BTreeMap::new(),
+            seen: HashSet::new(),
+            budget: Budget { cost: Budget::COST, restarts: RESTARTS },
+            accidents: Vec::new(),
+            unstable: None,
+            untraced: 0,
+        }
+    }
+
+    /// What sets off the causes found so far.
+    pub fn triggers(&self) -> &Triggers {
+        &self.triggers
+    }
+
+    /// The ids of the causes found so far.
+    pub fn causes(&self) -> impl Iterator<Item = &str> {
+        self.groups.keys().map(String::as_str).chain(self.unstable.iter().map(|_| causes::UNSTABLE))
+    }
+
+    /// Grants the calls for one more sweep.
+    pub fn renew_budget(&mut self) {
+        self.budget.cost = Budget::COST;
+    }
+
+    /// Whether the subject has crashed or hung so often that the run must end.
+    pub fn is_out_of_restarts(&self) -> bool {
+        self.budget.restarts == 0
+    }
+
+    /// Whether some answer has depended on earlier calls.
+    pub fn is_unstable(&self) -> bool {
+        self.unstable.is_some()
+    }
+
+    /// Records that the input of `case` also got another answer.
+    pub(crate) fn note_unstable(&mut self, case: Case, other: Value) {
+        if self.unstable.as_ref().is_none_or(|(known, _)| case.input.len() < known.input.len()) {
+            self.unstable = Some((case, other));
+        }
+    }
+
+    fn probe<'a>(&'a mut self, examiner: &'a mut Examiner) -> Probe<'a> {
+        Probe { examiner, triggers: &self.triggers, budget: &mut self.budget, accidents: &mut self.accidents }
+    }
+
+    /// The cases of those `inputs` that are not known to be fatal. One that proves fatal is traced at once.
+    pub fn ask(&mut self, examiner: &mut Examiner, inputs: Vec<Vec<u8>>) -> Result<Vec<Case>> {
+        let (mut cases, mut rest) = (Vec::new(), inputs);
+        while !self.is_out_of_restarts() {
+            rest.retain(|input| {
+                examiner.admits(input) && matches!(self.triggers.defuse(input), Masked::Untouched)
+            });
+            let asked = examiner.ask(rest.iter().cloned())?;
+            rest.drain(..asked.len());
+            cases.extend(asked);
+            let Some(fatal) = cases.pop_if(|case| case.answer.is_fatal()) else { break };
+            self.trace(examiner, fatal)?;
+        }
+        Ok(cases)
+    }
+
+    /// Finds the causes of these wrong answers.
+    pub fn explain(&mut self, examiner: &mut Examiner, mut wrong: Vec<Case>) -> Result<()> {
+        // Each round masks at least one more trigger of an input, so few are needed.
+        for _ in 0..12 {
+            wrong.sort_by_key(|case| case.input.len());
+            let mut masked = Vec::new();
+            for case in wrong {
+                if self.is_news(examiner, &case) {
+                    self.trace(examiner, case.clone())?;
+                }
+                if let Masked::Cleaned(input) = self.triggers.mask(&case.input) {
+                    masked.extend(self.is_first(&input).then_some(input));
+                }
+            }
+            wrong = self.ask(examiner, masked)?;
+            wrong.retain(Case::is_wrong);
+            if wrong.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The same for inputs that pack many tokens: one of each kind is also taken apart.
+    pub(crate) fn explain_packed(&mut self, examiner: &mut Examiner, wrong: Vec<Case>) -> Result<()> {
+        let frame = crate::inputs::Frame::of(&examiner.profile);
+        for case in &wrong {
+            let tokens = core(&self.syntax.tokens(&case.input));
+            let excess = examiner.sides(case).1.data().map(|data| data.len().wrapping_sub(case.input.len()));
+            let kind = (Mark::of(examiner, case), tokens.first().map(|token| token.class), excess);
+            if self.budget.cost > Budget::COST / 2 && self.is_first(kind) {
+                self.budget.cost -= tokens.len() * probe::CALL_COST;
+                let singles = tokens.iter().map(|token| frame.value(&case.input[token.span.clone()]));
+                let mut singles = self.ask(examiner, singles.collect())?;
+                singles.retain(Case::is_wrong);
+                self.explain(examiner, singles)?;
+            }
+        }
+        self.explain(examiner, wrong)
+    }
+
+    fn is_first(&mut self, key: impl Hash) -> bool {
+        if self.seen.len() >= MEMORY {
+            self.seen.clear();
+        }
+        self.seen.insert(hash(key))
+    }
+
+    /// Whether the known causes fail to account for `case`.
+    fn is_news(&mut self, examiner: &Examiner, case: &Case) -> bool {
+        let mark = Mark::of(examiner, case);
+        if case.answer.is_fatal() {
+            return true;
+        }
+        if mark.is_transparent() {
+            return self.is_first((mark, case.input.len().min(8)));
+        }
+        let tokens = self.syntax.tokens(&case.input);
+        let (alike, any) = self.triggers.accounts_for(&case.input, &tokens, mark);
+        match &core(&tokens)[..] {
+            _ if !any => true,
+            // A known trigger with another symptom is another fault.
+            [only] if case.input.len() <= 24 => {
+                let lower_case = case.input[only.span.clone()].iter().any(u8::is_ascii_lowercase);
+                self.is_first((only.class, lower_case, mark))
+            }
+            several => {
+                let families: BTreeSet<_> = several.iter().map(|token| token.class.family()).collect();
+                !alike && self.is_first((families, mark.gross()))
+            }
+        }
+    }
+
+    /// Shrinks and names one wrong answer, and any fatal one met on the way. Returns the first one's cause.
+    pub fn trace(&mut self, examiner: &mut Examiner, case: Case) -> Result<Option<String>> {
+        let cause = self.trace_one(examiner, case)?;
+        while let Some(accident) = self.accidents.pop() {
+            if matches!(self.triggers.defuse(&accident.input), Masked::Untouched) {
+                self.trace_one(examiner, accident)?;
+            }
+        }
+        Ok(cause)
+    }
+
+    fn trace_one(&mut self, examiner: &mut Examiner, case: Case) -> Result<Option<String>> {
+        let (mark, fatal) = (Mark::of(examiner, &case), case.answer.is_fatal());
+        if fatal {
+            self.budget.charge_restart(&case);
+            self.budget.cost = self.budget.cost.max(Budget::COST / 2);
+        } else if self.budget.cost == 0 {
+            self.untraced += 1;
+            return Ok(None);
+        }
+        examiner.session.hurry(mark.symptom == Symptom::Hang);
+        let traced = self.reproduce_and_shrink(examiner, case, mark);
+        examiner.session.hurry(false);
+        let Some((minimal, witness)) = traced? else { return Ok(None) };
+
+        let clue = Clue::of(examiner, &witness);
+        let cause = causes::name(&clue).id;
+        let group = self.groups.entry(cause.clone()).or_default();
+        for case in [&minimal, &witness] {
+            let clue = Clue::of(examiner, case);
+            if !clue.mark.is_transparent() {
+                self.triggers.learn(&cause, clue.mark, fatal, &case.input, clue.is_long);
+            }
+            group.members.extend(clue.member());
+        }
+        if group.witnesses.iter().all(|known| known.input != witness.input) {
+            group.witnesses.push(witness);
+            group.witnesses.sort_by_cached_key(|case| Clue::of(examiner, case).rank());
+            group.witnesses.truncate(WITNESSES);
+        }
+        Ok(Some(cause))
+    }
+
+    /// The minimal case and its most ordinary form, unless the wrong answer does not come again.
+    fn reproduce_and_shrink(
+        &mut self,
+        examiner: &mut Examiner,
+        case: Case,
+        mark: Mark,
+    ) -> Result<Option<(Case, Case)>> {
+        let Some(again) = examiner.ask([case.input.clone()])?.pop() else { return Ok(None) };
+        if again.answer != case.answer {
+            self.budget.cost = self.budget.cost.saturating_sub(8 * probe::CALL_COST);
+            // A stall of the machine is not the subject's fault.
+            if mark.symptom != Symptom::Hang {
+                self.note_unstable(case, again.answer);
+            }
+            return Ok(None);
+        }
+        let mut probe = self.probe(examiner);
+        let minimal = shrink::shrink(&mut probe, case.clone())?;
+        let witness = shrink::generalise(&mut probe, minimal.clone())?;
+        if mark.symptom == Symptom::Hang && witness.input != case.input {
+            // It was shrunk in a hurry, and may only be slow.
+            examiner.session.hurry(false);
+            let hang = examiner.ask([witness.input])?.pop().filter(|again| again.answer.is_fatal());
+            return Ok(Some(hang.map_or((case.clone(), case), |witness| (minimal, witness))));
+        }
+        Ok(Some((minimal, witness)))
+    }
+
+    /// Drops each cause that a fresh start of the subject does not show: its answers came from earlier calls.
+    pub fn confirm(&mut self, examiner: &mut Examiner) -> Result<()> {
+        let lasting = self.groups.iter().filter(|(_, group)| !group.witnesses[0].answer.is_fatal());
+        let witnesses: Vec<_> =
+            lasting.map(|(cause, group)| (cause.clone(), group.witnesses[0].clone())).collect();
+        for (index, (cause, witness)) in witnesses.into_iter().enumerate() {
+            if index == 0 || self.is_unstable() {
+                examiner.session.reset();
+            }
+            let again = examiner.ask([witness.input.clone(), witness.input.clone()])?;
+            if let Some(other) = again.iter().find(|again| again.answer != witness.answer) {
+                self.note_unstable(witness, other.answer.clone());
+                self.groups.remove(&cause);
+            }
+        }
+        Ok(())
+    }
+
+    /// The findings, those that corrupt ordinary data first.
+    pub fn findings(&self, examiner: &Examiner) -> Vec<Finding> {
+        let mut groups: Vec<_> =
+            self.groups.values().map(|group| (Clue::of(examiner, &group.witnesses[0]), group)).collect();
+        groups.sort_by_cached_key(|(clue, _)| (clue.mark.level != Level::Must, clue.rank()));
+        let finding = |(clue, group): &(Clue<'_>, &Group)| {
+            let examples = group.witnesses.iter().map(|case| examiner.example(case)).collect();
+            causes::name(clue).finding(clue.mark.level, &group.members, examples)
+        };
+        let unstable = self.unstable.iter().map(|(case, other)| {
+            let (first, second) = if case.is_wrong() { (other, &case.answer) } else { (&case.answer, other) };
+            let example = Example {
+                input: examiner.value(&case.input),
+                expected: first.clone(),
+                actual: second.clone(),
+            };
+            causes::unstable().finding(Level::Must, &BTreeSet::new(), vec![example])
+        });
+        unstable.chain(groups.iter().map(finding)).collect()
+    }
+}
+
+/// A summary of what an input and its answer are like. A fuzzer favours inputs that give a new one.
+pub fn behaviour(examiner: &Examiner, case: &Case) -> u64 {
+    let tokens = examiner.profile.syntax().tokens(&case.input);
+    let classes = tokens.iter().map(|token| token.class);
+    let families = classes.fold(0u32, |bits, class: Class| bits | 1 << class.family() as u32);
+    hash((
+        families,
+        case.is_wrong().then(|| Mark::of(examiner, case)),
+        case.verdict,
+        case.answer.error_class(),
+    ))
+}

@@ -1,0 +1,175 @@
+//! Making a wrong answer's input as small and as ordinary as it can be, without slipping to another cause.
+
+use std::ops::Range;
+
+use super::probe::Probe;
+use super::{Mark, Symptom, core};
+use crate::Result;
+use crate::examiner::Case;
+use crate::token::{Class, FILLER, Family, Script, Syntax, Token};
+
+/// Up to this many pieces, every stretch of them is tried.
+const FEW_PIECES: usize = 10;
+
+/// What shrinking lowers: tokens that are not padding, then bytes.
+fn size(input: &[u8], tokens: &[Token]) -> (usize, usize) {
+    (tokens.iter().filter(|token| !token.class.is_neutral()).count(), input.len())
+}
+
+/// Whether a cut could bring up this token by itself, and with it a cause that the input did not have.
+fn is_foreign(token: &Token, present: &[Class]) -> bool {
+    match token.class.family() {
+        Family::Gap => !present.contains(&token.class),
+        family @ (Family::Escape | Family::BadUtf8 | Family::Malformed) => {
+            !present.iter().any(|class| class.family() == family)
+        }
+        _ => false,
+    }
+}
+
+/// Stretches of `width` among `count` pieces. Of very many, only those near the ends.
+fn stretches(count: usize, width: usize) -> Vec<Range<usize>> {
+    if count <= FEW_PIECES {
+        return (0..count).flat_map(|start| (start + 1..=count).map(move |end| start..end)).collect();
+    }
+    let all: Vec<_> = (0..count).step_by(width).map(|start| start..count.min(start + width)).collect();
+    if count <= 256 || all.len() <= 4 {
+        return all;
+    }
+    vec![0..width, width..2 * width, count - 2 * width..count - width, count - width..count]
+}
+
+fn without(input: &[u8], span: Range<usize>) -> Vec<u8> {
+    [&input[..span.start], &input[span.end..]].concat()
+}
+
+fn without_pairs(syntax: Syntax, input: &[u8], width: usize) -> Vec<Vec<u8>> {
+    let Some((and, _)) = syntax.separators else { return Vec::new() };
+    let pieces: Vec<_> = input.split(|&byte| byte == and).collect();
+    let rest = |cut: Range<usize>| [&pieces[..cut.start], &pieces[cut.end..]].concat().join(&and);
+    stretches(pieces.len(), width.min(pieces.len().div_ceil(2))).into_iter().map(rest).collect()
+}
+
+/// Smaller inputs to try, the smallest first.
+fn candidates(syntax: Syntax, input: &[u8], width: usize) -> Vec<Vec<u8>> {
+    let tokens = syntax.tokens(input);
+    let mut all = without_pairs(syntax, input, width);
+    for cut in stretches(tokens.len(), width.min(tokens.len())) {
+        all.push(without(input, tokens[cut.start].span.start..tokens[cut.end - 1].span.end));
+        all.push(syntax.neutralise(input, &tokens, |index| cut.contains(&index)));
+    }
+    if tokens.len() > FEW_PIECES {
+        // A limit on bytes shows on letters too, but only on as many bytes of them.
+        let padded = |token: &Token| match token.class {
+            Class::Separator => input[token.span.clone()].to_vec(),
+            _ => vec![FILLER; token.span.len()],
+        };
+        all.push(tokens.iter().flat_map(padded).collect());
+    } else {
+        for token in tokens.iter().filter(|token| token.class.family() == Family::Malformed) {
+            all.extend(
+                [token.span.start..token.span.start + 1, token.span.start + 1..token.span.end]
+                    .map(|span| without(input, span)),
+            );
+        }
+    }
+    let mut present: Vec<_> = tokens.iter().map(|token| token.class).collect();
+    present.sort();
+    present.dedup();
+    let current = size(input, &tokens);
+    let smaller = |candidate: Vec<u8>| {
+        let tokens = syntax.tokens(&candidate);
+        let size = size(&candidate, &tokens);
+        (size < current && !tokens.iter().any(|token| is_foreign(token, &present)))
+            .then_some((size, candidate))
+    };
+    let mut sized: Vec<_> = all.into_iter().filter_map(smaller).collect();
+    sized.sort();
+    sized.dedup();
+    sized.into_iter().map(|(_, candidate)| candidate).collect()
+}
+
+/// The smallest input within `case`'s that still goes wrong in the same way.
+pub fn shrink(probe: &mut Probe<'_>, mut case: Case) -> Result<Case> {
+    let syntax = probe.examiner.profile.syntax();
+    let mut width = syntax.tokens(&case.input).len().div_ceil(2);
+    while probe.has_budget() {
+        let mark = Mark::of(probe.examiner, &case);
+        let tokens = syntax.tokens(&case.input);
+        // One token's symptom is its own, and tells two faults on that token apart. A mix of symptoms is noise.
+        let keeps_symptom =
+            core(&tokens).len() == 1 && mark.symptom != Symptom::Other && tokens.len() <= FEW_PIECES;
+        let same = |other: Mark| if keeps_symptom { other == mark } else { other.gross() == mark.gross() };
+        match probe.first(candidates(syntax, &case.input, width), same)? {
+            Some(smaller) => case = smaller,
+            None if width == 1 || tokens.len() <= FEW_PIECES => break,
+            None => width = width.div_ceil(2),
+        }
+        width = width.min(syntax.tokens(&case.input).len().div_ceil(2));
+    }
+    Ok(case)
+}
+
+/// More ordinary tokens that the same fault might also hit, the most general first.
+fn stand_ins(class: Class, symptom: Symptom, alone: bool, reads_escapes: bool) -> Vec<&'static str> {
+    const CHARS: [&str; 4] = ["é", "Ж", "€", "😀"];
+    const ESCAPES: [&str; 6] = ["%41", "%4a", "%C3%A9", "%D0%96", "%E2%82%AC", "%F0%9F%98%80"];
+    let mut all = Vec::new();
+    if !alone {
+        // Beside another token, often all that matters is that it needs escaping, or decoding.
+        all.extend(match class.family() {
+            Family::Escape | Family::BadUtf8 => &["%41", "%20"][..],
+            Family::Gap | Family::Malformed => &[],
+            _ => &[" ", "\"", "!", ","],
+        });
+    }
+    match class {
+        Class::Ascii(_) | Class::Char(Script::Space | Script::Bom) if symptom == Symptom::Trimmed => {
+            all.push(" ")
+        }
+        Class::Ascii(byte) if byte.is_ascii_control() => all.push("\x01"),
+        Class::Char(_) => all.extend(CHARS),
+        Class::LoneSurrogate | Class::InvalidByte if reads_escapes => all.extend(["é", "%80"]),
+        Class::LoneSurrogate | Class::InvalidByte => all.push("é"),
+        Class::EscapedAscii(byte) if byte.is_ascii_control() => all.extend(["%41", "%4a", "%01"]),
+        Class::EscapedAscii(_) => all.extend(&ESCAPES[..2]),
+        Class::EscapedChar(_) => all.extend(ESCAPES),
+        // If a good escape beside the bad one stays too, the whole value is left undecoded.
+        Class::BadUtf8(_) if symptom == Symptom::Unchanged => {
+            all.extend(["%41", "%C3%A9", "%41%80", "%80", "%FF", "%C3"])
+        }
+        Class::BadUtf8(_) => all.extend(["%41", "%C3%A9", "%80", "%FF", "%C3"]),
+        Class::Malformed(_) => all.extend(["%", "%xx", "%4", "%4x"]),
+        _ => {}
+    }
+    all
+}
+
+/// `case` with each token as ordinary as the fault allows, so that one fault has one witness.
+pub fn generalise(probe: &mut Probe<'_>, mut case: Case) -> Result<Case> {
+    let syntax = probe.examiner.profile.syntax();
+    let frame = crate::inputs::Frame::of(&probe.examiner.profile);
+    let count = core(&syntax.tokens(&case.input)).len();
+    for place in 0..if count <= 4 { count } else { 0 } {
+        let mark = Mark::of(probe.examiner, &case);
+        let Some(token) = core(&syntax.tokens(&case.input)).get(place).cloned() else { break };
+        let own = &case.input[token.span.clone()];
+        let mut texts = stand_ins(token.class, mark.symptom, count == 1, syntax.escapes);
+        texts.truncate(texts.iter().position(|text| text.as_bytes() == own).unwrap_or(texts.len()));
+        if count > 1 || case.input.len() > 4 * FEW_PIECES {
+            // A stand-in that is wrong by itself would only show its own cause.
+            let alone = |text: &str| frame.value(text.as_bytes());
+            let cases = probe.all(texts.iter().map(|text| alone(text)).collect())?;
+            let harmless = |case: &Case| !case.is_wrong() || Mark::of(probe.examiner, case).is_transparent();
+            texts.retain(|text| cases.iter().any(|case| case.input == alone(text) && harmless(case)));
+        }
+        let replaced = |text: &str| {
+            [&case.input[..token.span.start], text.as_bytes(), &case.input[token.span.end..]].concat()
+        };
+        let same = |other: Mark| if count == 1 { other == mark } else { other.gross() == mark.gross() };
+        if let Some(plainer) = probe.first(texts.into_iter().map(replaced).collect(), same)? {
+            case = plainer;
+        }
+    }
+    Ok(case)
+}

@@ -1,0 +1,184 @@
+//! Triggers: what in an input sets off a known cause, so that it can be masked and another cause can show.
+
+use super::Mark;
+use crate::token::{Class, Family, Syntax, Token};
+
+/// After this many witnesses of one shape, a trigger covers their whole families.
+const WITNESSES_FOR_FAMILY: usize = 8;
+/// The same where each witness costs restarts.
+const FATAL_WITNESSES_FOR_FAMILY: usize = 3;
+/// A witness with more tokens that matter is taken to fail for its length.
+const MAX_ELEMENTS: usize = 16;
+
+/// The tokens that can stand at one place of a trigger. It widens as witnesses come in.
+#[derive(Debug, Clone)]
+struct Element {
+    family: Family,
+    /// The one spelling seen so far, or `None` once there were several.
+    text: Option<Vec<u8>>,
+    classes: [bool; Class::COUNT],
+    whole_family: bool,
+}
+
+impl Element {
+    fn matches(&self, input: &[u8], token: &Token) -> bool {
+        if self.whole_family {
+            return token.class.family() == self.family && !token.class.is_neutral();
+        }
+        self.classes[token.class.index()]
+            && self.text.as_ref().is_none_or(|text| *text == input[token.span.clone()])
+    }
+}
+
+#[derive(Debug, Clone)]
+struct Trigger {
+    cause: String,
+    gross: Mark,
+    fatal: bool,
+    /// Tokens that an input has in this order, not necessarily side by side.
+    elements: Vec<Element>,
+    min_len: usize,
+    min_pairs: usize,
+    witnesses: usize,
+}
+
+impl Trigger {
+    fn matches(&self, input: &[u8], tokens: &[Token], pairs: usize) -> bool {
+        let mut rest = tokens.iter();
+        input.len() >= self.min_len
+            && pairs >= self.min_pairs
+            && self.elements.iter().all(|element| rest.any(|token| element.matches(input, token)))
+    }
+
+    /// Masking one element is enough. The least ordinary one leaves most of the input to test.
+    fn rarest(&self) -> Option<&Element> {
+        self.elements.iter().rev().max_by_key(|element| element.family)
+    }
+}
+
+/// What masking made of an input.
+pub enum Masked {
+    /// It has no known trigger.
+    Untouched,
+    /// The input without its known triggers.
+    Cleaned(Vec<u8>),
+    /// It is too long, or has too many pairs, to be free of them.
+    Nothing,
+}
+
+/// All known triggers of one subject.
+#[derive(Debug, Clone)]
+pub struct Triggers {
+    syntax: Syntax,
+    known: Vec<Trigger>,
+}
+
+impl Triggers {
+    pub(crate) fn new(syntax: Syntax) -> Self {
+        Self { syntax, known: Vec::new() }
+    }
+
+    /// Records that the minimal input `witness` sets off `cause`.
+    pub(crate) fn learn(&mut self, cause: &str, mark: Mark, fatal: bool, witness: &[u8], long: bool) {
+        let mut tokens = self.syntax.tokens(witness);
+        tokens.retain(|token| !token.class.is_neutral());
+        if tokens.len() > MAX_ELEMENTS {
+            tokens.truncate(1);
+        }
+        let min_len = if long || tokens.is_empty() { witness.len() } else { 0 };
+        let min_pairs = self.syntax.pair_count(witness);
+        let same_shape = |known: &Trigger| {
+            (&*known.cause, known.gross) == (cause, mark.gross())
+                && known
+                    .elements
+                    .iter()
+                    .map(|element| element.family)
+                    .eq(tokens.iter().map(|token| token.class.family()))
+        };
+        let index = self.known.iter().position(same_shape).unwrap_or_else(|| {
+            let element = |token: &Token| Element {
+                family: token.class.family(),
+                text: Some(witness[token.span.clone()].into()),
+                classes: [false; Class::COUNT],
+                whole_family: false,
+            };
+            let (cause, elements) = (cause.into(), tokens.iter().map(element).collect());
+            self.known.push(Trigger {
+                cause,
+                gross: mark.gross(),
+                fatal,
+                elements,
+                min_len,
+                min_pairs,
+                witnesses: 0,
+            });
+            self.known.len() - 1
+        });
+        let trigger = &mut self.known[index];
+        trigger.witnesses += 1;
+        (trigger.min_len, trigger.min_pairs) =
+            (trigger.min_len.min(min_len), trigger.min_pairs.min(min_pairs));
+        // A lone token is cheap to learn class by class, and a family would mask far too much.
+        let widen = if fatal {
+            FATAL_WITNESSES_FOR_FAMILY
+        } else if tokens.len() > 1 || long {
+            WITNESSES_FOR_FAMILY
+        } else {
+            usize::MAX
+        };
+        for (element, token) in trigger.elements.iter_mut().zip(&tokens) {
+            element.classes[token.class.index()] = true;
+            element.text.take_if(|text| *text != witness[token.span.clone()]);
+            let varied = if fatal {
+                element.text.is_none()
+            } else {
+                element.classes.iter().filter(|&&seen| seen).count() > 3
+            };
+            element.whole_family |= trigger.witnesses >= widen && varied;
+        }
+    }
+
+    /// Whether any input is known to kill or hang the subject.
+    pub fn has_hazards(&self) -> bool {
+        self.known.iter().any(|trigger| trigger.fatal)
+    }
+
+    /// Whether `input` has a known trigger of a wrong answer like `mark`, and whether it has any at all.
+    pub(crate) fn accounts_for(&self, input: &[u8], tokens: &[Token], mark: Mark) -> (bool, bool) {
+        let pairs = self.syntax.pair_count(input);
+        let present = self.known.iter().filter(|trigger| trigger.matches(input, tokens, pairs));
+        present.fold((false, false), |(alike, _), trigger| (alike || trigger.gross == mark.gross(), true))
+    }
+
+    /// `input` with a neutral letter in place of each known trigger.
+    pub fn mask(&self, input: &[u8]) -> Masked {
+        self.mask_where(input, |_| true)
+    }
+
+    /// `input` with a neutral letter in place of what is known to kill or hang the subject.
+    pub fn defuse(&self, input: &[u8]) -> Masked {
+        self.mask_where(input, |trigger| trigger.fatal)
+    }
+
+    fn mask_where(&self, input: &[u8], wanted: impl Fn(&Trigger) -> bool) -> Masked {
+        if !self.known.iter().any(&wanted) {
+            return Masked::Untouched;
+        }
+        let mut cleaned: Option<Vec<u8>> = None;
+        // Masking can join neighbours into a new trigger, such as a repeated name.
+        for _ in 0..6 {
+            let input = cleaned.as_deref().unwrap_or(input);
+            let (tokens, pairs) = (self.syntax.tokens(input), self.syntax.pair_count(input));
+            let present =
+                self.known.iter().filter(|trigger| wanted(trigger) && trigger.matches(input, &tokens, pairs));
+            let Some(elements) = present.map(Trigger::rarest).collect::<Option<Vec<_>>>() else { break };
+            if elements.is_empty() {
+                return cleaned.map_or(Masked::Untouched, Masked::Cleaned);
+            }
+            let is_trigger =
+                |index: usize| elements.iter().any(|element| element.matches(input, &tokens[index]));
+            cleaned = Some(self.syntax.neutralise(input, &tokens, is_trigger));
+        }
+        Masked::Nothing
+    }
+}
