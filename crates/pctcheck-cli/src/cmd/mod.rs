@@ -1,0 +1,38 @@
+//! The verbs, one to a file.
+
+mod check;
+mod completions;
+mod diff;
+mod identify;
+mod list;
+mod survey;
+
+use pctcheck::Result;
+
+use crate::Exit;
+
+macro_rules! verbs {
+    ($($variant:ident => $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        pub enum Verb {
+            $($variant(Box<$module::Args>),)*
+        }
+
+        impl Verb {
+            pub fn run(self) -> Result<Exit> {
+                match self {
+                    $(Self::$variant(args) => $module::run(*args),)*
+                }
+            }
+        }
+    };
+}
+
+verbs! {
+    Check => check,
+    Survey => survey,
+    Identify => identify,
+    Diff => diff,
+    List => list,
+    Completions => completions,
+}

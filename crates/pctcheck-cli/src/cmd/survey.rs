@@ -1,0 +1,56 @@
+use pctcheck::{Error, Result};
+use pctcheck_subjects::{REFERENCE, missing_runtime};
+
+use crate::Exit;
+use crate::format::Format;
+use crate::run::{Effort, NotRun, Run};
+
+/// Check every built-in subject that can run here
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  pctcheck survey\n  pctcheck survey --language rust,python --depth quick"
+)]
+pub struct Args {
+    /// Only these languages
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    language: Vec<String>,
+    /// The report's format
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    effort: Effort,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let mut subjects = pctcheck_subjects::all();
+    let mut languages: Vec<_> = subjects.iter().map(|subject| subject.language.clone()).collect();
+    languages.dedup();
+    let wanted: Vec<_> = args.language.iter().map(|language| language.to_lowercase()).collect();
+    if let Some(unknown) = wanted.iter().find(|language| !languages.contains(language)) {
+        return Err(Error::new(format!("there is no language named `{unknown}`"))
+            .hint(format!("there are {}", languages.join(", "))));
+    }
+    let mut missing = Vec::new();
+    subjects.retain(|subject| wanted.is_empty() || wanted.contains(&subject.language));
+    subjects.retain(|subject| {
+        let how = missing_runtime(subject);
+        missing.extend(
+            how.iter().map(|how| NotRun::new(subject, Error::new("its runtime is missing").hint(how))),
+        );
+        how.is_none()
+    });
+    let mut run = Run::check(subjects, &args.effort, &[], None);
+    run.is_survey = true;
+    run.not_run.extend(missing);
+    args.format.print(&run)?;
+    // A survey describes third parties. Only our own codec can fail it.
+    let reference_fails =
+        run.reports().any(|report| report.subject.starts_with(REFERENCE) && report.fails(run.level));
+    Ok(if run.results.is_empty() {
+        Exit::Trouble
+    } else if reference_fails {
+        Exit::Findings
+    } else {
+        Exit::Clean
+    })
+}

@@ -1,0 +1,99 @@
+//! pctcheck.toml, which names a project's subjects.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use pctcheck::files::{self, error_at, line_of};
+use pctcheck::{Error, Result, Subject};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::declaration::{Declaration, one_or_many};
+
+pub const FILE_NAME: &str = "pctcheck.toml";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: Option<u64>,
+    baseline: Option<PathBuf>,
+    #[serde(default, deserialize_with = "one_or_many")]
+    vectors: Vec<String>,
+    #[serde(default)]
+    subjects: BTreeMap<Spanned<String>, Declaration>,
+}
+
+/// A subject of the project.
+pub struct Declared {
+    pub name: String,
+    /// The line that names it.
+    pub line: usize,
+    pub declaration: Declaration,
+}
+
+/// A project's pctcheck.toml, with its paths resolved.
+pub struct Config {
+    pub path: PathBuf,
+    /// The folder that its subjects run in.
+    pub folder: PathBuf,
+    pub baseline: Option<PathBuf>,
+    pub vectors: Vec<PathBuf>,
+    /// In the order of the file.
+    pub subjects: Vec<Declared>,
+}
+
+impl Config {
+    /// The `given` file, or else the nearest one from the current folder upward.
+    pub fn find(given: Option<&Path>) -> Result<Option<Self>> {
+        let depth = env::current_dir().map_or(1, |folder| folder.ancestors().count());
+        let nearest =
+            || (0..depth).map(|up| Path::new(&"../".repeat(up)).join(FILE_NAME)).find(|path| path.is_file());
+        given
+            .map(Into::into)
+            .or_else(nearest)
+            .map(|path| Self::parse(&path, &files::read(&path)?))
+            .transpose()
+    }
+
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: Spanned<u64>,
+        }
+        let line = |offset: usize| line_of(text.as_bytes(), offset);
+        // The version goes first: a newer format's keys must not be reported as misspelt.
+        if let Ok(Header { version }) = toml::from_str(text) {
+            files::require_version(path, line(version.span().start), *version.get_ref())?;
+        }
+        let file: File = toml::from_str(text).map_err(|error| {
+            error_at(path, line(error.span().map_or(0, |span| span.start)), error.message())
+        })?;
+        let mut subjects: Vec<_> = file.subjects.into_iter().collect();
+        subjects.sort_by_key(|(name, _)| name.span().start);
+        let (mut counted, mut lines) = (0, 1);
+        let declared = subjects.into_iter().map(|(name, declaration)| {
+            let start = name.span().start;
+            lines += line_of(&text.as_bytes()[counted..], start - counted) - 1;
+            counted = start;
+            Declared { name: name.into_inner(), line: lines, declaration }
+        });
+        let base = path.parent().unwrap_or(Path::new(""));
+        Ok(Self {
+            path: path.into(),
+            folder: std::path::absolute(base.join(".")).map_err(|error| files::io_error(path, &error))?,
+            baseline: file.baseline.map(|baseline| base.join(baseline)),
+            vectors: file.vectors.iter().map(|vectors| base.join(vectors)).collect(),
+            subjects: declared.collect(),
+        })
+    }
+
+    /// One of its subjects, judged by `fallback` if it names no profile.
+    pub fn subject(&self, declared: &Declared, fallback: Option<&str>) -> Result<Subject> {
+        let locate = |error: Error| {
+            error.at(format_args!("{}:{}: subject `{}`", self.path.display(), declared.line, declared.name))
+        };
+        declared.declaration.subject(Some(&declared.name), Some(&self.folder), fallback).map_err(locate)
+    }
+}

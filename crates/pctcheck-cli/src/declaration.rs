@@ -1,0 +1,210 @@
+//! A subject as users declare it. The flags and the keys of pctcheck.toml are the same.
+
+use std::path::Path;
+use std::time::Duration;
+
+use pctcheck::profile::Via;
+use pctcheck::subject::Spec;
+use pctcheck::{Contract, Error, Profile, Result, Subject};
+use serde::{Deserialize, Deserializer, Serialize};
+
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Declaration {
+    /// The profile to judge by (see `pctcheck list profiles`)
+    #[arg(long, short, value_name = "P")]
+    pub profile: Option<String>,
+    /// A legacy charset, for whatwg/special-query and the WHATWG form encoders
+    #[arg(long, value_name = "LABEL")]
+    pub charset: Option<String>,
+
+    /// A JavaScript expression over `x`; it may use `require` and `await`
+    #[arg(long, value_name = "EXPR", group = "code", allow_hyphen_values = true, help_heading = "Subject")]
+    pub node: Option<String>,
+    /// A Python expression over `x`, run by the python3 on PATH
+    #[arg(long, value_name = "EXPR", group = "code", allow_hyphen_values = true, help_heading = "Subject")]
+    pub python: Option<String>,
+    /// A Rust expression over `x`, a &str
+    #[arg(long, value_name = "EXPR", group = "code", allow_hyphen_values = true, help_heading = "Subject")]
+    pub rust: Option<String>,
+    /// A program that speaks the adapter protocol
+    #[arg(long, value_name = "COMMAND", group = "code", help_heading = "Subject")]
+    pub exec: Option<String>,
+    /// Code that runs before the expression, such as imports
+    #[arg(long, value_name = "CODE", requires = "code", help_heading = "Subject")]
+    pub setup: Option<String>,
+    /// A crate for --rust: a path, or name@version
+    #[arg(long = "crate", value_name = "SPEC", requires = "rust", help_heading = "Subject")]
+    #[serde(rename = "crate", deserialize_with = "one_or_many")]
+    pub crates: Vec<String>,
+    /// Features of the first crate
+    #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "crates", help_heading = "Subject")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub features: Vec<String>,
+    /// Give `x` as bytes, invalid UTF-8 too
+    #[arg(long, requires = "code", help_heading = "Subject")]
+    pub bytes: bool,
+    /// Seconds after which a short input counts as a hang [default: 3]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Subject")]
+    pub timeout: Option<f64>,
+
+    /// Further characters that it leaves raw
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true, help_heading = "Its own contract")]
+    pub keeps: Option<String>,
+    /// Further characters that it escapes
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true, help_heading = "Its own contract")]
+    pub escapes: Option<String>,
+    /// Characters whose escapes it does not decode
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true, help_heading = "Its own contract")]
+    pub leaves_escaped: Option<String>,
+    /// The error classes that it rejects with; any other is a fault
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', help_heading = "Its own contract")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub rejects_with: Vec<String>,
+    /// Characters that are structure to it; inputs with them are withheld
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true, help_heading = "Its own contract")]
+    pub structure: Option<String>,
+    /// Its longest input, in bytes
+    #[arg(long, value_name = "N", help_heading = "Its own contract")]
+    pub max_length: Option<usize>,
+    /// Its largest number of pairs
+    #[arg(long, value_name = "N", help_heading = "Its own contract")]
+    pub max_pairs: Option<usize>,
+    /// It has one value for each name
+    #[arg(long, help_heading = "Its own contract")]
+    pub unique_names: bool,
+    /// The expression puts `x` in a whole URL: url-path, url-query or url-fragment
+    #[arg(long, value_name = "PART", value_parser = via, help_heading = "Its own contract")]
+    pub via: Option<Via>,
+}
+
+pub fn one_or_many<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a string or a list of strings")]
+    enum OneOrMany {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(match OneOrMany::deserialize(input)? {
+        OneOrMany::One(one) => vec![one],
+        OneOrMany::Many(many) => many,
+    })
+}
+
+fn via(text: &str) -> Result<Via, serde::de::value::Error> {
+    Via::deserialize(serde::de::value::StrDeserializer::new(&text.to_lowercase()))
+}
+
+fn seconds(text: &str) -> Result<f64, std::num::ParseFloatError> {
+    text.trim_end_matches('s').parse()
+}
+
+impl Declaration {
+    fn spec(&self, folder: Option<&Path>) -> Spec {
+        Spec {
+            node: self.node.clone(),
+            python: self.python.clone(),
+            rust: self.rust.clone(),
+            exec: self.exec.clone(),
+            setup: self.setup.clone().unwrap_or_default(),
+            crates: self.crates.clone(),
+            features: self.features.clone(),
+            bytes: self.bytes,
+            folder: folder.map(Into::into),
+        }
+    }
+
+    /// Whether it says how to call a function.
+    pub fn has_code(&self) -> bool {
+        !self.spec(None).given().is_empty()
+    }
+
+    /// The part that can also adjust a named subject.
+    pub fn without_code(&self) -> Self {
+        let (crates, features) = (Vec::new(), Vec::new());
+        Self {
+            node: None,
+            python: None,
+            rust: None,
+            exec: None,
+            setup: None,
+            crates,
+            features,
+            bytes: false,
+            ..self.clone()
+        }
+    }
+
+    /// The subject that it declares, judged by `fallback` if it names no profile.
+    pub fn subject(
+        &self,
+        name: Option<&str>,
+        folder: Option<&Path>,
+        fallback: Option<&str>,
+    ) -> Result<Subject> {
+        let id = self.profile.as_deref().or(fallback).ok_or_else(|| {
+            Error::new("it has no profile").hint("`pctcheck identify` names the nearest one")
+        })?;
+        self.adjust(self.spec(folder).subject(name, Profile::named(id)?)?)
+    }
+
+    /// `subject` with the profile, contract and timeout that are declared here in place of its own.
+    pub fn adjust(&self, mut subject: Subject) -> Result<Subject> {
+        if let Some(profile) = self.profile.as_deref().map(Profile::named).transpose()?
+            && profile.id() != subject.profile.id()
+        {
+            // What a library declares about one profile's set says nothing about another's.
+            subject.profile = profile.with_contract(subject.profile.contract().input_limits())?;
+        }
+        if let Some(label) = &self.charset {
+            subject.profile = subject.profile.with_charset(label)?;
+        }
+        let own = subject.profile.contract().clone();
+        let contract = Contract {
+            keeps: self.keeps.clone().unwrap_or(own.keeps),
+            escapes: self.escapes.clone().unwrap_or(own.escapes),
+            leaves_escaped: self.leaves_escaped.clone().unwrap_or(own.leaves_escaped),
+            rejects_with: if self.rejects_with.is_empty() {
+                own.rejects_with
+            } else {
+                self.rejects_with.clone()
+            },
+            structure: self.structure.clone().unwrap_or(own.structure),
+            max_length: self.max_length.or(own.max_length),
+            max_pairs: self.max_pairs.or(own.max_pairs),
+            unique_names: self.unique_names || own.unique_names,
+            via: self.via.or(own.via),
+        };
+        subject.profile = subject.profile.with_contract(contract)?;
+        match self.timeout {
+            Some(seconds @ 0.01..=3600.0) => subject.timeout = Duration::from_secs_f64(seconds),
+            Some(seconds) => {
+                return Err(Error::new(format!("a timeout is from 0.01 to 3600 seconds, not {seconds}")));
+            }
+            None => {}
+        }
+        Ok(subject)
+    }
+
+    /// The keys that are set, as pctcheck.toml has them.
+    pub fn table(&self) -> toml::Table {
+        let mut table = toml::Table::try_from(self).expect("a declaration is a table");
+        table.retain(|_, value| {
+            value.as_bool() != Some(false) && value.as_array().is_none_or(|list| !list.is_empty())
+        });
+        table
+    }
+
+    /// The flags that declare the same.
+    pub fn flags(&self) -> Vec<String> {
+        fn flags(key: &str, value: &toml::Value) -> Vec<String> {
+            match value {
+                toml::Value::Boolean(_) => vec![format!("--{key}")],
+                toml::Value::Array(items) => items.iter().flat_map(|item| flags(key, item)).collect(),
+                toml::Value::String(text) => vec![format!("--{key}"), text.clone()],
+                other => vec![format!("--{key}"), other.to_string()],
+            }
+        }
+        self.table().iter().flat_map(|(key, value)| flags(key, value)).collect()
+    }
+}

@@ -1,0 +1,24 @@
+//! The report as JSON. Its schema is `pctcheck::report::SCHEMA`.
+
+use pctcheck::Report;
+use pctcheck::files::{FORMAT_VERSION, to_json};
+use serde::Serialize;
+
+use crate::run::{NotRun, Run};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    corpus: &'a str,
+    results: Vec<&'a Report>,
+    not_run: &'a [NotRun],
+    left_out: usize,
+}
+
+pub fn render(run: &Run) -> String {
+    let (corpus, results) = (pctcheck::vectors::CORPUS_VERSION, run.reports().collect());
+    to_json(
+        &Document { version: FORMAT_VERSION, corpus, results, not_run: &run.not_run, left_out: run.left_out },
+        4,
+    )
+}

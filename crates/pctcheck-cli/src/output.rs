@@ -1,0 +1,49 @@
+//! Results to standard output, and everything else to standard error.
+
+use std::io::{self, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use pctcheck::report::show;
+use pctcheck::{Error, Result};
+
+/// Whether standard output takes colour: it is a terminal, and NO_COLOR is not set.
+pub fn colour() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+/// Writes results. A reader that has gone is no error.
+pub fn print(results: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(results.as_ref()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the results: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Tells the user something that is not a result. It may hold a subject's text.
+pub fn note(text: impl AsRef<str>) {
+    // A CI runner would obey a line that starts like one of its commands.
+    let inert = show::lines(text.as_ref()).replace("##[", "## [");
+    let lines = inert.lines().map(|line| {
+        if line.trim_start().starts_with("::") { format!("> {line}\n") } else { format!("{line}\n") }
+    });
+    let _ = io::stderr().write_all(lines.collect::<String>().as_bytes());
+}
+
+pub fn error(error: &Error) {
+    note(format!("error: {error}"));
+}
+
+/// Rows of cells in aligned columns.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let width =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
+    let widths: Vec<_> = (0..).map_while(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells: Vec<_> = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        format!("{}\n", cells.join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}

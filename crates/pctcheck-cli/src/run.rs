@@ -1,0 +1,140 @@
+//! Checking several subjects at once, and what came of it.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use pctcheck::inputs::Depth;
+use pctcheck::vectors::Vector;
+use pctcheck::{Error, Level, Options, Progress, Report, Subject};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::Exit;
+use crate::progress::Meter;
+use crate::select::Accepted;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum DepthArg {
+    Quick,
+    Default,
+    Deep,
+}
+
+/// How hard to look.
+#[derive(clap::Args)]
+pub struct Effort {
+    /// How much to cover
+    #[arg(long, default_value = "default", ignore_case = true)]
+    depth: DepthArg,
+    /// How many copies of a subject, or how many subjects, run at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<std::num::NonZeroUsize>,
+}
+
+/// A subject that could not be checked.
+#[derive(Debug, Serialize)]
+pub struct NotRun {
+    pub subject: String,
+    pub language: String,
+    pub reason: String,
+    pub hint: Option<String>,
+}
+
+impl NotRun {
+    pub fn new(subject: &Subject, error: Error) -> Self {
+        let reason =
+            error.message.strip_prefix(&format!("{}: ", subject.name)).unwrap_or(&error.message).into();
+        Self { subject: subject.name.clone(), language: subject.language.clone(), reason, hint: error.hint }
+    }
+
+    pub fn error(&self) -> Error {
+        Error { message: self.reason.clone(), hint: self.hint.clone() }.at(&self.subject)
+    }
+}
+
+/// All that a report format can show.
+pub struct Run {
+    /// Each subject that ran, with its report.
+    pub results: Vec<(Subject, Report)>,
+    pub not_run: Vec<NotRun>,
+    /// The lowest level that fails the run.
+    pub level: Level,
+    /// Whether it describes subjects, as `survey` does, rather than gating them.
+    pub is_survey: bool,
+    /// The name, file and line of each subject that a pctcheck.toml declares.
+    pub locations: Vec<(String, PathBuf, usize)>,
+    /// How many cases of the user's files of other suites are about something else.
+    pub left_out: usize,
+    /// What to do next, for a person.
+    pub advice: Vec<String>,
+}
+
+impl Run {
+    pub fn new(results: Vec<(Subject, Report)>, not_run: Vec<NotRun>) -> Self {
+        Self {
+            results,
+            not_run,
+            level: Level::Should,
+            is_survey: false,
+            locations: Vec::new(),
+            left_out: 0,
+            advice: Vec::new(),
+        }
+    }
+
+    /// Checks `subjects`, side by side where there are several.
+    pub fn check(
+        subjects: Vec<Subject>,
+        effort: &Effort,
+        vectors: &[Vector],
+        accepted: Option<&Accepted>,
+    ) -> Self {
+        let cores = effort.jobs.map_or_else(rayon::current_num_threads, usize::from);
+        let jobs = (cores / subjects.len().max(1))
+            .clamp(1, effort.jobs.map_or_else(pctcheck::default_jobs, usize::from));
+        let depth = [Depth::Quick, Depth::Default, Depth::Deep][effort.depth as usize];
+        let (meter, finished, count) = (Meter::new(), AtomicUsize::new(0), subjects.len());
+        let check = |subject: &Subject| {
+            let progress = |Progress { sweep, done, total }| {
+                let fraction = if count == 1 {
+                    done as f64 / total as f64
+                } else {
+                    finished.load(Ordering::Relaxed) as f64 / count as f64
+                };
+                meter.show(fraction, &format!("{sweep}: {}", subject.name));
+            };
+            let baseline = accepted.and_then(|accepted| accepted.entry(subject));
+            let outcome =
+                pctcheck::check(subject, Options { depth, jobs, vectors, baseline, progress: &progress });
+            finished.fetch_add(1, Ordering::Relaxed);
+            outcome
+        };
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(cores.min(count).max(1))
+            .build()
+            .expect("threads can be started");
+        let outcomes: Vec<_> = pool.install(|| subjects.par_iter().with_max_len(1).map(check).collect());
+        let mut run = Self::new(Vec::new(), Vec::new());
+        for (subject, outcome) in subjects.into_iter().zip(outcomes) {
+            match outcome {
+                Ok(report) => run.results.push((subject, report)),
+                Err(error) => run.not_run.push(NotRun::new(&subject, error)),
+            }
+        }
+        run
+    }
+
+    pub fn reports(&self) -> impl Iterator<Item = &Report> {
+        self.results.iter().map(|(_, report)| report)
+    }
+
+    /// The exit status of a run that gates.
+    pub fn exit(&self) -> Exit {
+        match () {
+            () if !self.not_run.is_empty() => Exit::Trouble,
+            () if self.reports().any(|report| report.fails(self.level)) => Exit::Findings,
+            () if self.reports().any(|report| report.incomplete.is_some()) => Exit::Trouble,
+            () => Exit::Clean,
+        }
+    }
+}

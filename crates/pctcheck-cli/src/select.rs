@@ -1,0 +1,159 @@
+//! From names and flags to subjects, their baseline and their vectors.
+
+use std::path::{Path, PathBuf};
+
+use pctcheck::baseline::{Baseline, Entry};
+use pctcheck::{Error, Result, Subject};
+
+use crate::config::{self, Config};
+use crate::declaration::Declaration;
+
+const DEFAULT_BASELINE: &str = "pctcheck-baseline.json";
+
+#[derive(Clone, clap::Args)]
+pub struct Selection {
+    /// Subjects of pctcheck.toml or built-in ones, each by its name or the part before a slash
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    /// What reports and baselines call the subject of --node, --python, --rust or --exec
+    #[arg(long, requires = "code", help_heading = "Subject")]
+    pub name: Option<String>,
+    /// The project's file [default: the nearest pctcheck.toml]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    #[command(flatten)]
+    pub declaration: Declaration,
+}
+
+pub struct Selected {
+    pub subjects: Vec<Subject>,
+    pub config: Option<Config>,
+    /// Whether the one subject is known only by its code.
+    pub unnamed: bool,
+    /// Whether these are all of the project's subjects.
+    pub whole_project: bool,
+}
+
+impl Selection {
+    /// The subjects. One that names no profile is judged by `fallback`.
+    pub fn resolve(&self, fallback: Option<&str>) -> Result<Selected> {
+        let Self { names, declaration, .. } = self;
+        let config = Config::find(self.config.as_deref())?;
+        let fallback = declaration.profile.as_deref().or(fallback);
+        let whole_project = names.is_empty() && !declaration.has_code();
+        let mut found = Vec::new();
+        for name in names {
+            found.extend(named(name, config.as_ref(), fallback)?);
+        }
+        if whole_project {
+            let project = config.as_ref().filter(|config| !config.subjects.is_empty()).ok_or_else(|| {
+                Error::new(format!("no subject is given, and no {} names one", config::FILE_NAME))
+                    .hint("give a NAME from `pctcheck list subjects`, or --node, --python, --rust or --exec")
+            })?;
+            for declared in &project.subjects {
+                found.push(project.subject(declared, fallback)?);
+            }
+        }
+        let overrides = declaration.without_code();
+        let mut subjects = Vec::new();
+        for subject in found {
+            let name = subject.name.clone();
+            let mut subject = overrides.adjust(subject).map_err(|error| error.at(&name))?;
+            let config_flag =
+                self.config.iter().flat_map(|path| ["--config".into(), path.display().to_string()]);
+            subject.arguments = [name].into_iter().chain(config_flag).chain(overrides.flags()).collect();
+            subjects.push(subject);
+        }
+        if declaration.has_code() {
+            let mut subject = declaration.subject(self.name.as_deref(), None, fallback)?;
+            subject.arguments = declaration.flags();
+            subjects.push(subject);
+        }
+        let unnamed = declaration.has_code() && self.name.is_none() && names.is_empty();
+        Ok(Selected {
+            subjects,
+            config,
+            unnamed,
+            whole_project: whole_project && declaration.profile.is_none(),
+        })
+    }
+}
+
+/// The subjects that one NAME stands for. The project's come before the built-in ones.
+fn named(name: &str, config: Option<&Config>, fallback: Option<&str>) -> Result<Vec<Subject>> {
+    let exact = |full: &str| full.eq_ignore_ascii_case(name);
+    let group = |full: &str| {
+        full.match_indices('/')
+            .any(|(slash, _)| full[..slash].eq_ignore_ascii_case(name.trim_end_matches('/')))
+    };
+    let own = config.map_or(&[][..], |config| &config.subjects);
+    for fits in [&(|full: &str| full == name) as &dyn Fn(&str) -> bool, &exact, &group] {
+        if let Some(config) = config.filter(|_| own.iter().any(|declared| fits(&declared.name))) {
+            let fitting = own.iter().filter(|declared| fits(&declared.name));
+            return fitting.map(|declared| config.subject(declared, fallback)).collect();
+        }
+    }
+    let mut builtin = pctcheck_subjects::all();
+    let fits: &dyn Fn(&str) -> bool =
+        if builtin.iter().any(|subject| exact(&subject.name)) { &exact } else { &group };
+    if !builtin.iter().any(|subject| fits(&subject.name)) {
+        let groups = builtin.iter().filter_map(|subject| Some(subject.name.split_once('/')?.0));
+        let all =
+            own.iter().map(|declared| &*declared.name).chain(builtin.iter().map(|subject| &*subject.name));
+        let known: std::collections::BTreeSet<_> = all.chain(groups).collect();
+        let error = Error::unknown("subject", name, known);
+        let is_profile = pctcheck::Profile::named(name).is_ok();
+        return Err(if is_profile {
+            error.hint(format!("that is a profile: write --profile {name}"))
+        } else {
+            error
+        });
+    }
+    builtin.retain(|subject| fits(&subject.name));
+    match builtin.iter().find_map(pctcheck_subjects::missing_runtime) {
+        Some(how) => Err(Error::new(format!("{name} cannot run here: its runtime is missing")).hint(how)),
+        None => Ok(builtin),
+    }
+}
+
+/// The baseline of a run.
+pub struct Accepted {
+    pub path: PathBuf,
+    pub baseline: Baseline,
+    /// Whether the subject may have the entry of other code.
+    pub unnamed: bool,
+}
+
+impl Accepted {
+    pub fn entry(&self, subject: &Subject) -> Option<&Entry> {
+        self.baseline.entry(&subject.name, subject.profile.id(), self.unnamed)
+    }
+}
+
+impl Selected {
+    /// The baseline that is `given`, or the project's, or the default file if it exists or will be written.
+    pub fn baseline(&self, given: Option<&Path>, updating: bool) -> Result<Option<Accepted>> {
+        let config = self.config.as_ref();
+        let named = given.map(Path::to_owned).or_else(|| config?.baseline.clone());
+        let default =
+            config.map_or(DEFAULT_BASELINE.into(), |config| config.path.with_file_name(DEFAULT_BASELINE));
+        let Some(path) = named.or(Some(default).filter(|path| updating || path.exists())) else {
+            return Ok(None);
+        };
+        // Trying out an expression must not touch an entry of the project's.
+        let unnamed = self.unnamed && given.is_some();
+        Ok(Some(Accepted { baseline: Baseline::load(&path, updating)?, path, unnamed }))
+    }
+
+    /// The one subject of a verb that takes just one.
+    pub fn only(&self) -> Result<&Subject> {
+        match &self.subjects[..] {
+            [only] => Ok(only),
+            several => {
+                let names: Vec<_> = several.iter().take(5).map(|subject| &*subject.name).collect();
+                Err(Error::new(format!("this takes one subject, not {}", several.len()))
+                    .hint(format!("name one, such as {}", names.join(", "))))
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The built-in subjects: the reference codec, third-party crates and other languages' standard libraries.
+
+use pctcheck::profile::{PROFILES, Role};
+use pctcheck::value::Strings;
+use pctcheck::{Profile, Subject};
+
+/// What the names of the reference codec's subjects start with.
+pub const REFERENCE: &str = "reference/";
+
+/// Every built-in subject, in the order of reports. Nothing is started or built.
+pub fn all() -> Vec<Subject> {
+    references().collect()
+}
+
+/// How to get the runtime of a built-in subject, if this machine lacks it.
+pub fn missing_runtime(_subject: &Subject) -> Option<String> {
+    None
+}
+
+fn references() -> impl Iterator<Item = Subject> {
+    PROFILES.iter().map(Profile::from).filter(|profile| profile.role() != Role::Property).map(|profile| {
+        let mut subject = Subject::reference(format!("{REFERENCE}{}", profile.id()), profile, Strings::Bytes);
+        subject.version = concat!("pct-codec ", env!("CARGO_PKG_VERSION")).into();
+        subject
+    })
+}
