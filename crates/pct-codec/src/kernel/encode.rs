@@ -48,38 +48,44 @@ fn append_reserved(input: &[u8], style: &Style, out: &mut String) {
 /// The length of the output, unless the output is the input.
 #[inline(always)]
 fn changed_len(input: &[u8], style: &Style) -> Option<usize> {
-    let (escapes, has_pluses) = dispatch!(level(), simd => {
-        if !has_shuffle(simd) {
-            let escapes = input.iter().filter(|&&byte| style.set.escapes(byte)).count();
-            return (escapes, style.space_as_plus && input.contains(&b' '));
-        }
-        let (blocks, tail) = input.as_chunks();
-        let last = load_tail(simd, input, tail.len());
-        let mut escapes = (lanes(to_escape(last, style)) & first_lanes(tail.len())).count_ones() as usize;
-        let mut spaces = last.simd_eq(b' ');
-        for bytes in blocks {
-            let block = u8x32::load_array_ref(simd, bytes);
-            escapes += lanes(to_escape(block, style)).count_ones() as usize;
-            spaces |= block.simd_eq(b' ');
-        }
-        (escapes, style.space_as_plus && spaces.any_true())
-    });
+    let (escapes, has_pluses) = dispatch!(level(), simd => count(simd, input, style));
     (escapes > 0 || has_pluses).then_some(input.len().saturating_add(2 * escapes))
+}
+
+/// How many bytes are escaped, and whether a space becomes `+`.
+#[inline(always)]
+fn count<S: Simd>(simd: S, input: &[u8], style: &Style) -> (usize, bool) {
+    if !has_shuffle(simd) {
+        let escapes = input.iter().filter(|&&byte| style.set.escapes(byte)).count();
+        return (escapes, style.space_as_plus && input.contains(&b' '));
+    }
+    let (blocks, tail) = input.as_chunks();
+    let last = load_tail(simd, input, tail.len());
+    let mut escapes = (lanes(to_escape(last, style)) & first_lanes(tail.len())).count_ones() as usize;
+    let mut spaces = last.simd_eq(b' ');
+    for bytes in blocks {
+        let block = u8x32::load_array_ref(simd, bytes);
+        escapes += lanes(to_escape(block, style)).count_ones() as usize;
+        spaces |= block.simd_eq(b' ');
+    }
+    (escapes, style.space_as_plus && spaces.any_true())
 }
 
 #[inline(always)]
 fn write<'a>(input: &[u8], style: &Style, out: Spare<'a>) -> Option<Spare<'a>> {
-    dispatch!(level(), simd => {
-        let (style, mut out) = (*style, out);
-        if !has_shuffle(simd) {
-            return input.iter().try_fold(out, |out, &byte| write_byte(byte, &style, out));
-        }
-        let (blocks, tail) = input.as_chunks();
-        for bytes in blocks {
-            out = write_block(u8x32::load_array_ref(simd, bytes), BLOCK, &style, out)?;
-        }
-        write_block(load_tail(simd, input, tail.len()), tail.len(), &style, out)
-    })
+    dispatch!(level(), simd => write_with(simd, input, *style, out))
+}
+
+#[inline(always)]
+fn write_with<'a, S: Simd>(simd: S, input: &[u8], style: Style, mut out: Spare<'a>) -> Option<Spare<'a>> {
+    if !has_shuffle(simd) {
+        return input.iter().try_fold(out, |out, &byte| write_byte(byte, &style, out));
+    }
+    let (blocks, tail) = input.as_chunks();
+    for bytes in blocks {
+        out = write_block(u8x32::load_array_ref(simd, bytes), BLOCK, &style, out)?;
+    }
+    write_block(load_tail(simd, input, tail.len()), tail.len(), &style, out)
 }
 
 /// Where shuffles would be emulated lane by lane, a plain loop is quicker.

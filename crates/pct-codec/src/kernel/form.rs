@@ -29,12 +29,15 @@ impl<'a> Field<'a> {
 
 /// The name and value of the pair that starts at `start`, and where that pair ends.
 pub(crate) fn pair_at(input: &[u8], start: usize) -> (Field<'_>, Field<'_>, usize) {
-    dispatch!(level(), simd => {
-        let (name, name_end) = field_at(simd, input, start, b'=');
-        let value_start = name_end + usize::from(input.get(name_end) == Some(&b'='));
-        let (value, end) = field_at(simd, input, value_start, b'&');
-        (name, value, end)
-    })
+    dispatch!(level(), simd => pair_with(simd, input, start))
+}
+
+#[inline(always)]
+fn pair_with<S: Simd>(simd: S, input: &[u8], start: usize) -> (Field<'_>, Field<'_>, usize) {
+    let (name, name_end) = field_at(simd, input, start, b'=');
+    let value_start = name_end + usize::from(input.get(name_end) == Some(&b'='));
+    let (value, end) = field_at(simd, input, value_start, b'&');
+    (name, value, end)
 }
 
 /// The field from `start` to the next `delimiter`, `&` or the end, and where it ends.

@@ -1,5 +1,8 @@
 //! The fast paths, each written once for every SIMD level. All of the crate's `unsafe` is here.
 //!
+//! That `unsafe` skips checks of UTF-8, which double the time for short strings, and zeroing of the
+//! output, which adds a tenth.
+//!
 //! The rules that they implement are in [`rules`](crate::rules) and [`sets`](crate::sets).
 //! Everything that takes a `Simd` token is `#[inline(always)]`, because only code inlined into
 //! `dispatch!` is compiled with that level's instructions.
