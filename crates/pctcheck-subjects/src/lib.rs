@@ -1,20 +1,30 @@
 //! The built-in subjects: the reference codec, third-party crates and other languages' standard libraries.
 
+mod crates;
+mod promise;
+mod runtime;
+mod runtimes;
+
 use pctcheck::profile::{PROFILES, Role};
 use pctcheck::value::Strings;
 use pctcheck::{Profile, Subject};
+
+use crate::runtimes::RUNTIMES;
 
 /// What the names of the reference codec's subjects start with.
 pub const REFERENCE: &str = "reference/";
 
 /// Every built-in subject, in the order of reports. Nothing is started or built.
 pub fn all() -> Vec<Subject> {
-    references().collect()
+    references()
+        .chain(crates::subjects())
+        .chain(RUNTIMES.iter().flat_map(|runtime| runtime.subjects()))
+        .collect()
 }
 
 /// How to get the runtime of a built-in subject, if this machine lacks it.
-pub fn missing_runtime(_subject: &Subject) -> Option<String> {
-    None
+pub fn missing_runtime(subject: &Subject) -> Option<String> {
+    RUNTIMES.iter().find(|runtime| runtime.runs(subject))?.missing()
 }
 
 fn references() -> impl Iterator<Item = Subject> {
