@@ -1,6 +1,5 @@
 //! What a function's own documentation says of it.
 
-use pctcheck::profile::Via;
 use pctcheck::subject::Claim;
 use pctcheck::{Contract, Profile, Subject};
 
@@ -42,8 +41,13 @@ impl Promise {
         self
     }
 
-    pub fn via(mut self, part: Via) -> Self {
-        self.contract.via = Some(part);
+    pub fn max_length(mut self, bytes: usize) -> Self {
+        self.contract.max_length = Some(bytes);
+        self
+    }
+
+    pub fn unique_names(mut self) -> Self {
+        self.contract.unique_names = true;
         self
     }
 

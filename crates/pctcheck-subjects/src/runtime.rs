@@ -1,5 +1,6 @@
 //! A library outside this process: whether it is installed, and how its functions become subjects.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -8,7 +9,7 @@ use pctcheck::{Error, Result, Subject};
 
 use crate::promise::Promise;
 
-/// The line of an adapter that is replaced by its table of functions.
+/// The end of the comment line in an adapter that is replaced by its table of functions.
 const TABLE_MARKER: &str = "FUNCTIONS";
 
 /// A function's name, what its documentation promises, and its call as an expression over `x`.
@@ -46,22 +47,42 @@ pub struct Adapter {
 }
 
 pub struct Compiler {
-    /// A command whose output names the toolchain. If it fails or prints nothing, the runtime is incomplete.
-    probe: fn() -> Launch,
-    /// The command that builds the adapter in the current folder.
-    build: fn() -> Result<Launch>,
-    toolchain: OnceLock<Option<String>>,
+    /// Commands whose output names the toolchain, so that a new one builds afresh.
+    probes: fn() -> Vec<Launch>,
+    /// The command that builds the adapter in the current folder, given the probes' output.
+    build: fn(&str) -> Result<Launch>,
+    /// Whether only the probes can tell that all of it is installed.
+    comes_in_parts: bool,
+    toolchain: OnceLock<Result<String>>,
 }
 
 impl Compiler {
-    pub const fn new(probe: fn() -> Launch, build: fn() -> Result<Launch>) -> Self {
-        Self { probe, build, toolchain: OnceLock::new() }
+    pub const fn new(probes: fn() -> Vec<Launch>, build: fn(&str) -> Result<Launch>) -> Self {
+        Self { probes, build, comes_in_parts: false, toolchain: OnceLock::new() }
     }
 
-    fn toolchain(&self) -> Option<&str> {
-        let probe = || build::run(&(self.probe)()).ok().filter(|output| !output.trim().is_empty());
-        self.toolchain.get_or_init(probe).as_deref()
+    /// One whose programs can be there without its headers or its SDK. A probe then fails or prints nothing.
+    pub const fn in_parts(probes: fn() -> Vec<Launch>, build: fn(&str) -> Result<Launch>) -> Self {
+        Self { probes, build, comes_in_parts: true, toolchain: OnceLock::new() }
     }
+
+    fn toolchain(&self) -> Result<String> {
+        self.toolchain.get_or_init(|| (self.probes)().iter().map(build::run).collect()).clone()
+    }
+
+    fn lacks_a_part(&self) -> bool {
+        self.comes_in_parts && !self.toolchain().is_ok_and(|output| !output.trim().is_empty())
+    }
+}
+
+/// `launch` with further environment variables.
+pub fn with_env(launch: Launch, variables: &[(&str, &str)]) -> Launch {
+    Launch { env: variables.iter().map(|&(name, value)| (name.into(), value.into())).collect(), ..launch }
+}
+
+/// A program and its first arguments, then a path.
+pub fn with_path(words: &[&str], path: &Path) -> Launch {
+    Launch::new(words.iter().map(OsStr::new).chain([path.as_os_str()]))
 }
 
 impl Runtime {
@@ -89,7 +110,7 @@ impl Runtime {
     /// How to get it, if this machine lacks it.
     pub fn missing(&self) -> Option<String> {
         let complete = || match self.harness {
-            Harness::Adapter(Adapter { compiler: Some(compiler), .. }) => compiler.toolchain().is_some(),
+            Harness::Adapter(Adapter { compiler: Some(compiler), .. }) => !compiler.lacks_a_part(),
             _ => true,
         };
         let present = self.programs.iter().all(|program| which::which(program).is_ok()) && complete();
@@ -103,10 +124,10 @@ impl Runtime {
         let source = self.source(adapter);
         let mut files = adapter.files.to_vec();
         files[0].1 = &source;
-        let toolchain = adapter.compiler.and_then(Compiler::toolchain).unwrap_or_default();
-        let folder = build::cached(self.language, toolchain, &files, |folder| match adapter.compiler {
+        let toolchain = adapter.compiler.map(Compiler::toolchain).transpose()?.unwrap_or_default();
+        let folder = build::cached(self.language, &toolchain, &files, |folder| match adapter.compiler {
             Some(compiler) => {
-                build::run(&Launch { folder: Some(folder.into()), ..(compiler.build)()? }).map(drop)
+                build::run(&Launch { folder: Some(folder.into()), ..(compiler.build)(&toolchain)? }).map(drop)
             }
             None => Ok(()),
         })?;
