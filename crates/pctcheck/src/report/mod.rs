@@ -218,6 +218,20 @@ impl Report {
         if self.claim == Claim::Nearest { "differs".into() } else { finding.level.to_string() }
     }
 
+    /// What to call the expected and the actual side of a finding's examples.
+    pub fn sides(&self, finding: &Finding) -> [&str; 2] {
+        match &self.compared {
+            Some([first, second]) => [first, second],
+            None if finding.cause == crate::triage::UNSTABLE => ["once", "then"],
+            None => ["expected", "actual"],
+        }
+    }
+
+    /// A finding's hint at the fix. A mere difference needs no fix.
+    pub fn hint<'a>(&self, finding: &'a Finding) -> Option<&'a str> {
+        Some(&*finding.hint).filter(|hint| !hint.is_empty() && self.claim == Claim::Conforms)
+    }
+
     /// Its choices as sentences, one for each behaviour.
     pub fn choice_lines(&self) -> Vec<String> {
         let line = |alike: &[Choice]| {

@@ -96,11 +96,7 @@ impl Text {
 
     /// Writes one finding of `report`.
     pub fn finding(&mut self, report: &Report, finding: &Finding) -> &mut Self {
-        let labels = match &report.compared {
-            Some(names) => names.each_ref().map(|name| show::text(name)),
-            None if finding.cause == crate::triage::UNSTABLE => ["once", "then"].map(Into::into),
-            None => ["expected", "actual"].map(Into::into),
-        };
+        let labels = report.sides(finding).map(show::text);
         self.labelled_finding(&report.label(finding), finding, labels.each_ref().map(String::as_str))
     }
 

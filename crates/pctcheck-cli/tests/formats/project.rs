@@ -1,0 +1,103 @@
+//! A folder with a pctcheck.toml, in which the binary runs.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+/// Text that means something in HTML, XML, Markdown and workflow commands.
+pub const MARKUP: &str =
+    "<img src=x onerror=alert(1)></script>]]>`a`|\\|@octocat *b* [c](d) ::error::,%0A ##[error]";
+
+pub struct Project(tempfile::TempDir);
+
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// Where `program` is. Without it the test is skipped, unless skips are forbidden.
+pub fn need(program: &str) -> Option<PathBuf> {
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let found = env::split_paths(&folders).map(|folder| folder.join(program)).find(|path| path.is_file());
+    if found.is_none() {
+        assert!(env::var_os("PCTCHECK_NO_SKIPS").is_none(), "{program} is missing");
+        eprintln!("skipped: {program} is missing");
+    }
+    found
+}
+
+impl Project {
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A project of JavaScript subjects, each a name, a profile and an expression. Each takes three lines.
+    pub fn of(subjects: &[(&str, &str, &str)]) -> Option<Self> {
+        need("node")?;
+        let project = Self::empty();
+        project.declare(subjects);
+        Some(project)
+    }
+
+    /// A project whose encoder has markup in its name, and answers `!` with markup and control characters.
+    pub fn with_markup() -> Option<Self> {
+        let answer = serde_json::to_string(&format!("{MARKUP}\n::error::x\0\u{1B}[31m\u{FFFF}")).unwrap();
+        let encoder = format!("encodeURIComponent(x).replaceAll('!', {answer} + '\\ud800')");
+        let decoder = format!("decodeURIComponent(x).replaceAll('+', {answer})");
+        let broken = format!("{{toString() {{ throw new Error({answer}) }}}} + x");
+        Self::of(&[
+            (MARKUP, "ecma/encodeURIComponent", &encoder),
+            (&format!("decoder {MARKUP}"), "ecma/decodeURIComponent", &decoder),
+            (&format!("broken {MARKUP}"), "ecma/encodeURIComponent", &broken),
+        ])
+    }
+
+    pub fn declare(&self, subjects: &[(&str, &str, &str)]) {
+        let quoted = |text: &str| serde_json::to_string(text).unwrap();
+        let section = |(name, profile, code): &(&str, &str, &str)| {
+            format!("[subjects.{}]\nprofile = {}\nnode = {}\n", quoted(name), quoted(profile), quoted(code))
+        };
+        fs::write(self.path().join("pctcheck.toml"), subjects.iter().map(section).collect::<String>())
+            .unwrap();
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    /// Runs pctcheck in `folder` of the project, which stands for a workflow's checkout.
+    pub fn run_in(&self, folder: &str, arguments: &[&str]) -> Outcome {
+        let folder = self.path().join(folder);
+        fs::create_dir_all(&folder).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pctcheck"));
+        let output = command
+            .args(arguments)
+            .current_dir(folder)
+            .env("GITHUB_WORKSPACE", self.path())
+            .output()
+            .unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        Outcome { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
+        self.run_in(".", arguments)
+    }
+
+    /// A quick check of all its subjects.
+    pub fn check(&self, format: &str, more: &[&str]) -> Outcome {
+        self.run(&[&["check", "--depth", "quick", "--format", format], more].concat())
+    }
+}
+
+/// Leaves `! ' ( ) *` raw, which is a `must`.
+pub const LEAVES_MARKS: (&str, &str, &str) = ("marks", "rfc3986/unreserved", "encodeURIComponent(x)");
+
+/// Escapes `~`, which is only a `should`.
+pub const ESCAPES_TILDE: (&str, &str, &str) =
+    ("tilde", "rfc3986/query-value", "encodeURIComponent(x).replaceAll('~', '%7E')");
