@@ -81,11 +81,14 @@ pub fn parse_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     if let Ok(Header { version }) = serde_json::from_str(text) {
         require_version(path, line_of(text.as_bytes(), text.find("\"version\"").unwrap_or(0)), version)?;
     }
-    serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        error_at(path, error.line().max(1), cause)
-    })
+    serde_json::from_str(text).map_err(|error| json_error(path, 1, &error))
+}
+
+/// An error in JSON that starts on `first_line` of a file.
+pub(crate) fn json_error(path: &Path, first_line: usize, error: &serde_json::Error) -> Error {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    error_at(path, first_line + error.line().saturating_sub(1), cause)
 }
 
 /// JSON that reviews well: indented down to `depth`, and anything deeper on one line.

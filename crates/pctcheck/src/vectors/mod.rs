@@ -1,14 +1,20 @@
 //! Vectors: written cases, built in or from a user's files.
 
-use std::collections::HashMap;
+mod text;
+mod wpt;
+
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 pub use pctcheck_vectors::{CORPUS_VERSION, SCHEMA};
+use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
 
+use self::text::{Fields, FileText};
 use crate::files::{self, FORMAT_VERSION};
-use crate::value::{Takes, Value};
+use crate::value::{Strings, Takes, Value};
 use crate::{Error, Level, Profile, Result};
 
 /// One written case.
@@ -37,6 +43,7 @@ pub struct Vector {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Value>,
     /// How firm the rule is.
+    #[serde(deserialize_with = "level_in_any_case")]
     pub level: Level,
     /// The id of the rule that it tests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -77,6 +84,10 @@ fn known_profile<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error
     profile.map(|profile| profile.id().into()).map_err(|error| serde::de::Error::custom(describe(error)))
 }
 
+fn level_in_any_case<'de, D: Deserializer<'de>>(input: D) -> Result<Level, D::Error> {
+    Level::deserialize(String::deserialize(input)?.to_ascii_lowercase().into_deserializer())
+}
+
 impl Vector {
     /// The profile that it is for, in its charset.
     pub fn full_profile(&self) -> Result<Profile> {
@@ -98,14 +109,18 @@ impl Vector {
         same(&self.expected) || self.allowed.iter().any(same)
     }
 
-    fn validate(&self) -> Result<()> {
-        match self.full_profile()?.takes() {
-            Takes::Text if self.input.data().is_none() => Err(Error::new("its input must be text or bytes")),
-            Takes::Pairs if self.input.as_pairs().is_none() => {
-                Err(Error::new("its input must be a list of pairs"))
-            }
-            _ => Ok(()),
-        }
+    /// The kind of strings that its answers hold for, and its input as the profile takes it.
+    pub fn case(&self) -> Result<(Strings, Vec<u8>)> {
+        let profile = self.full_profile()?;
+        let covered = [Strings::Utf8, Strings::Utf16, Strings::Bytes].into_iter().find_map(|strings| {
+            let input = strings.input(profile.takes(), &self.input)?;
+            profile.covers(&input, strings).then_some((strings, input))
+        });
+        covered.ok_or_else(|| match profile.takes() {
+            Takes::Pairs => Error::new("its input must be a list of pairs of text"),
+            Takes::Text if self.input.data().is_none() => Error::new("its input must be text or bytes"),
+            Takes::Text => Error::new(format!("its input is outside what {} judges", self.profile)),
+        })
     }
 }
 
@@ -121,6 +136,9 @@ pub struct VectorFile {
     /// The release of the corpus that it was exported from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub corpus: Option<String>,
+    /// The JSON Schema itself, which makes an export complete in one file.
+    #[serde(rename = "schema", default, skip_serializing_if = "Option::is_none")]
+    pub embedded_schema: Option<serde_json::Value>,
     /// The vectors.
     pub vectors: Vec<Vector>,
 }
@@ -128,7 +146,13 @@ pub struct VectorFile {
 impl VectorFile {
     /// A file of these vectors.
     pub fn new(vectors: Vec<Vector>) -> Self {
-        Self { schema: None, version: FORMAT_VERSION, corpus: None, vectors }
+        Self { schema: None, version: FORMAT_VERSION, corpus: None, embedded_schema: None, vectors }
+    }
+
+    /// A file of these built-in vectors, with their schema and the release of the corpus.
+    pub fn export(vectors: Vec<Vector>) -> Self {
+        let schema = serde_json::from_str(SCHEMA).expect("the tests lint the schema");
+        Self { corpus: Some(CORPUS_VERSION.into()), embedded_schema: Some(schema), ..Self::new(vectors) }
     }
 
     /// Its JSON, one vector to a line.
@@ -146,19 +170,42 @@ pub struct Loaded {
     pub left_out: usize,
 }
 
-/// Parses the text of the vector file at `path`.
-pub fn parse(path: &Path, text: &str) -> Result<Loaded> {
-    let file: VectorFile = files::parse_json(path, text)?;
-    let mut seen = HashMap::new();
-    for vector in &file.vectors {
-        let twice = seen.insert(&vector.id, ()).map(|()| Error::new("its id is used twice"));
-        if let Some(error) = twice.or(vector.validate().err()) {
-            let quoted = serde_json::Value::from(&*vector.id).to_string();
-            let line = files::line_of(text.as_bytes(), text.rfind(&quoted).unwrap_or(0));
-            return Err(error.at(format_args!("{}:{line}: vector {quoted}", path.display())));
+impl Loaded {
+    /// Takes the vector that `piece` of a file stands for, if it can be run, or counts the piece as left out.
+    fn add(&mut self, file: FileText<'_>, piece: &RawValue, vector: Option<Vector>) -> Result<()> {
+        let Some(vector) = vector else {
+            self.left_out += 1;
+            return Ok(());
+        };
+        if let Err(Error { message, hint }) = vector.case() {
+            return Err(Error { hint, ..file.error(piece, format!("vector `{}`: {message}", vector.id)) });
         }
+        self.vectors.push(vector);
+        Ok(())
     }
-    Ok(Loaded { vectors: file.vectors, left_out: 0 })
+}
+
+/// Parses the text of the file at `path`: pctcheck's vectors, or data of web-platform-tests.
+pub fn parse(path: &Path, text: &str) -> Result<Loaded> {
+    let file = FileText { path, text };
+    let whole: &RawValue = serde_json::from_str(text).map_err(|error| files::json_error(path, 1, &error))?;
+    if whole.get().starts_with('[') {
+        return wpt::list(file, file.read(whole)?);
+    }
+    let fields: Fields<'_> = file.read(whole)?;
+    if wpt::is_setters(&fields) {
+        return wpt::setters(file, &fields);
+    }
+    let VectorFile { vectors, .. } = files::parse_json(path, text)?;
+    let pieces: Vec<&RawValue> = file.read(fields["vectors"])?;
+    let (mut loaded, mut ids) = (Loaded::default(), HashSet::new());
+    for (vector, piece) in vectors.into_iter().zip(pieces) {
+        if !ids.insert(vector.id.clone()) {
+            return Err(file.error(piece, format!("vector `{}`: its id is used twice", vector.id)));
+        }
+        loaded.add(file, piece, Some(vector))?;
+    }
+    Ok(loaded)
 }
 
 /// Reads vector files, and the `.json` files in folders.
