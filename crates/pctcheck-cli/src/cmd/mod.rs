@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod diff;
+mod export;
 mod identify;
 mod list;
 mod survey;
@@ -34,5 +35,6 @@ verbs! {
     Identify => identify,
     Diff => diff,
     List => list,
+    Export => export,
     Completions => completions,
 }

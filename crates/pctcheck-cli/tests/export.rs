@@ -1,0 +1,86 @@
+//! `pctcheck export`, and the examples of docs/vectors.md.
+
+#[path = "../../pctcheck/tests/support/skip.rs"]
+mod skip;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use pctcheck::vectors;
+use serde_json::{Value, json};
+
+fn export(arguments: &[&str], folder: &Path) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pctcheck"));
+    command.arg("export").args(arguments).current_dir(folder).output().unwrap()
+}
+
+/// The first code block in this language.
+fn example(language: &str) -> String {
+    let doc =
+        fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/vectors.md")).unwrap();
+    let fence = format!("```{language}");
+    let lines = doc.lines().skip_while(|line| *line != fence).skip(1).take_while(|line| *line != "```");
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// The example passes as it stands, and names `failing_id` once `call` is replaced by `faulty_call`.
+fn run_example(language: &str, runtime: &str, [call, faulty_call]: [&str; 2], failing_id: &str) {
+    if Command::new(runtime).arg("--version").output().is_err() {
+        return skip::skip(&format!("{runtime} is not installed"));
+    }
+    let folder = tempfile::tempdir().unwrap();
+    assert!(export(&["--out", "vectors.json"], folder.path()).status.success());
+    let run = |code: &str| {
+        let script = folder.path().join(format!("example.{language}"));
+        fs::write(&script, code).unwrap();
+        let output = Command::new(runtime).arg(script).current_dir(&folder).output().unwrap();
+        (output.status.success(), String::from_utf8_lossy(&output.stderr).into_owned())
+    };
+    let code = example(language);
+    assert!(code.lines().count() <= 10);
+    let (passed, errors) = run(&code);
+    assert!(passed, "{errors}");
+    let (passed, errors) = run(&code.replace(call, faulty_call));
+    assert!(!passed && errors.contains(failing_id), "{errors}");
+}
+
+#[test]
+fn the_javascript_example_tells_right_from_wrong() {
+    let calls = ["encodeURIComponent(x)", "encodeURIComponent(x.replace(/\\p{Cs}/gu, ''))"];
+    run_example("js", "node", calls, "ecma/encodeURIComponent/high-surrogate-at-end");
+}
+
+#[test]
+fn the_python_example_tells_right_from_wrong() {
+    run_example("python", "python3", ["safe=\"\"", "safe=\"/\""], "rfc3986/path-segment/slash");
+}
+
+#[test]
+fn the_example_file_loads() {
+    assert_eq!(vectors::parse(Path::new("docs/vectors.md"), &example("json")).unwrap().vectors.len(), 1);
+}
+
+#[test]
+fn an_export_holds_each_chosen_profile_once_with_the_schema_and_version() {
+    let output = export(&["-p", "WHATWG/Path,ecma/escape", "-p", "whatwg/path"], Path::new("."));
+    let file: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(file["vectors"], json!(["ecma/escape", "whatwg/path"].map(vectors::builtin_for).concat()));
+    assert_eq!(file["corpus"], vectors::CORPUS_VERSION);
+    assert_eq!(file["schema"], serde_json::from_str::<Value>(vectors::SCHEMA).unwrap());
+}
+
+#[test]
+fn a_bad_profile_is_an_error_and_leaves_the_old_export_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = folder.path().join("old.json");
+    fs::write(&old, "old").unwrap();
+    for (profile, cause) in
+        [("whatwg/pth", "did you mean whatwg/path?"), ("property/no-crash", "has no vectors")]
+    {
+        let output = export(&["--profile", profile, "--out", "old.json"], folder.path());
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause));
+        assert_eq!(fs::read_to_string(&old).unwrap(), "old");
+    }
+}
