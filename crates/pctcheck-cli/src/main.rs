@@ -3,11 +3,14 @@
 mod cmd;
 mod config;
 mod declaration;
+mod explain;
 mod format;
 mod output;
+mod pipe;
 mod progress;
 mod run;
 mod select;
+mod visible;
 
 use std::process::ExitCode;
 

@@ -15,11 +15,13 @@ pub fn colour() -> bool {
 pub fn print(results: impl AsRef<[u8]>) -> Result<()> {
     let mut out = io::stdout().lock();
     match out.write_all(results.as_ref()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("cannot write the results: {error}")))
-        }
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(write_error(error)),
         _ => Ok(()),
     }
+}
+
+pub fn write_error(error: io::Error) -> Error {
+    Error::new(format!("cannot write the results: {error}"))
 }
 
 /// Tells the user something that is not a result. It may hold a subject's text.

@@ -2,7 +2,10 @@
 
 mod check;
 mod completions;
+mod decode;
 mod diff;
+mod encode;
+mod explain;
 mod export;
 mod identify;
 mod list;
@@ -34,6 +37,9 @@ verbs! {
     Survey => survey,
     Identify => identify,
     Diff => diff,
+    Encode => encode,
+    Decode => decode,
+    Explain => explain,
     List => list,
     Export => export,
     Completions => completions,
