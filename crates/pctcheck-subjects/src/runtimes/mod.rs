@@ -14,7 +14,8 @@ use crate::runtime::Runtime;
 /// In the order of reports.
 pub static RUNTIMES: &[&Runtime] = &[
     &node::RUNTIME,
-    &python::RUNTIME,
+    &python::TEXT,
+    &python::BYTES,
     &go::RUNTIME,
     &java::RUNTIME,
     &ruby::RUNTIME,

@@ -1,0 +1,192 @@
+//! `pctcheck survey` over the built-in subjects.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
+use std::sync::LazyLock;
+use std::{env, fs};
+
+use pctcheck_subjects::{REFERENCE, all, missing_runtime};
+use serde_json::{Value, json};
+
+fn survey(arguments: &[&str], variables: &[(&str, &str)]) -> Value {
+    let output = Command::new(env!("CARGO_BIN_EXE_pctcheck"))
+        .args(["survey", "--depth", "quick", "--format", "json"])
+        .args(arguments)
+        .env("PCTCHECK_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("survey cache"))
+        .envs(variables.iter().copied())
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+static SURVEY: LazyLock<Value> = LazyLock::new(|| survey(&[], &[]));
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// Whether this subject's runtime is here. Without it the test is skipped, unless skips are forbidden.
+fn can_run(name: &str) -> bool {
+    let subject = all().into_iter().find(|subject| subject.name == name).unwrap();
+    let Some(how) = missing_runtime(&subject) else { return true };
+    assert!(env::var_os("PCTCHECK_NO_SKIPS").is_none(), "{name} cannot run: {how}");
+    eprintln!("skipped: {name}: {how}");
+    false
+}
+
+/// A subject's result, if it can run here and its version starts with `version`.
+fn result(name: &str, version: &str) -> Option<&'static Value> {
+    let find = || items(&SURVEY["results"]).iter().find(|result| result["subject"] == name).expect(name);
+    can_run(name).then(find).filter(|result| text(&result["subject_version"]).starts_with(version))
+}
+
+/// Asserts that some example of some finding fits, given its input and its actual answer.
+#[track_caller]
+fn assert_shows(name: &str, version: &str, fits: impl Fn(&Value, &Value) -> bool) {
+    let Some(result) = result(name, version) else { return };
+    let findings = items(&result["findings"]);
+    let more = findings.iter().filter_map(|finding| finding["more"].as_array()).flatten();
+    let shown = findings.iter().chain(more).any(|example| fits(&example["input"], &example["actual"]));
+    assert!(shown, "{name}: {findings:#?}");
+}
+
+fn is_error(answer: &Value, class: &str) -> bool {
+    text(&answer["error"]).starts_with(class)
+}
+
+#[test]
+fn every_subject_of_nine_languages_runs() {
+    let subjects = all();
+    let languages: BTreeSet<_> = subjects.iter().map(|subject| subject.language.as_str()).collect();
+    assert_eq!(languages, ["c", "dotnet", "go", "java", "node", "php", "python", "ruby", "rust"].into());
+    for not_run in items(&SURVEY["not_run"]) {
+        assert!(!can_run(text(&not_run["subject"])), "{not_run}");
+    }
+    assert_eq!(items(&SURVEY["results"]).len() + items(&SURVEY["not_run"]).len(), subjects.len());
+    for result in items(&SURVEY["results"]) {
+        assert!(result["cases"].as_u64() > Some(100) && result["incomplete"].is_null(), "{result}");
+        assert!(text(&result["subject_version"]).contains(|c: char| c.is_ascii_digit()), "{result}");
+    }
+}
+
+#[test]
+fn the_reference_has_no_finding() {
+    let is_reference = |result: &&Value| text(&result["subject"]).starts_with(REFERENCE);
+    let references: Vec<_> = items(&SURVEY["results"]).iter().filter(is_reference).collect();
+    assert!(references.len() > 40);
+    for result in references {
+        assert_eq!(result["findings"], json!([]), "{}", result["subject"]);
+    }
+}
+
+/// Between them these send every kind of value through every adapter, so a finding here is the adapter's fault.
+#[test]
+fn correct_functions_are_not_accused() {
+    for name in [
+        "node/encodeURIComponent",
+        "node/decodeURIComponent",
+        "node/URLSearchParams.toString",
+        "python/quote",
+        "python/unquote_to_bytes",
+        "python/parse_qsl-keep-blank",
+        "go/PathEscape",
+        "go/PathUnescape",
+        "go/Values.Encode",
+        "ruby/URI.encode_www_form_component",
+        "ruby/URI.encode_www_form",
+        "php/rawurlencode",
+        "php/rawurldecode",
+        "dotnet/Uri.EscapeDataString",
+        "dotnet/Uri.UnescapeDataString",
+        "c/curl_easy_escape",
+        "c/curl_easy_unescape",
+        "c/g_uri_escape_string",
+        "c/g_uri_unescape_bytes",
+    ] {
+        if let Some(result) = result(name, "") {
+            assert_eq!(result["findings"], json!([]), "{name}");
+        }
+    }
+}
+
+#[test]
+fn node_20_departs_on_the_caret_and_on_raw_text_beside_a_bad_escape() {
+    assert_shows("node/URL.pathname", "node 20.", |input, actual| input == "^" && actual == "/^");
+    assert_shows("node/URLSearchParams.parse", "node 20.", |input, actual| {
+        let mut raw = text(input).chars().filter(|c| !c.is_ascii());
+        text(input).contains('%') && raw.any(|c| !actual.to_string().contains(c))
+    });
+}
+
+#[test]
+fn python_departs_on_the_form_set_and_on_blank_values() {
+    assert_shows("python/quote_plus", "", |input, actual| input == "*" && actual == "%2A");
+    assert_shows("python/quote_plus", "", |input, actual| input == "~" && actual == "~");
+    assert_shows("python/urlencode", "", |_, actual| text(actual).contains("%2A"));
+    assert_shows("python/parse_qsl", "", |input, actual| input != "" && *actual == json!([]));
+    for version in ["python 3.8.", "python 3.9.", "python 3.10.", "python 3.11."] {
+        assert_shows("python/parse_qsl-bytes", version, |_, actual| is_error(actual, "UnicodeEncodeError"));
+    }
+}
+
+#[test]
+fn java_departs_on_surrogates_and_malformed_escapes() {
+    assert_shows("java/URLEncoder", "", |input, actual| input["utf16"].is_array() && actual == "%3F");
+    assert_shows("java/URLDecoder", "", |input, actual| {
+        input == "%" && is_error(actual, "IllegalArgumentException")
+    });
+    assert_shows("java/URLDecoder", "", |input, actual| input == "%ED%A0%80" && actual == "\u{FFFD}");
+    assert_shows("java/URLDecoder", "java 17.", |input, actual| {
+        ["%+", "%-"].iter().any(|signed| text(input).starts_with(signed)) && text(actual).len() == 1
+    });
+}
+
+#[test]
+fn a_missing_runtime_is_listed_with_how_to_get_it() {
+    let empty = tempfile::tempdir().unwrap();
+    let report = survey(&[], &[("PATH", empty.path().to_str().unwrap())]);
+    assert!(items(&report["results"]).iter().all(|result| result["language"] == "rust"));
+    let not_run = items(&report["not_run"]);
+    assert_eq!(not_run.len(), all().iter().filter(|subject| !subject.is_in_process()).count());
+    assert!(not_run.iter().all(|subject| text(&subject["hint"]).starts_with("install ")), "{not_run:?}");
+}
+
+#[test]
+fn missing_headers_stop_only_their_own_library() {
+    if !can_run("c/curl_easy_escape") {
+        return;
+    }
+    let packages = tempfile::tempdir().unwrap();
+    let found = Command::new("pkg-config").args(["--cflags", "--libs", "libcurl"]).output().unwrap();
+    let flags = String::from_utf8(found.stdout).unwrap();
+    let description = format!("Name: libcurl\nDescription: libcurl\nVersion: 1\nLibs: {flags}");
+    fs::write(packages.path().join("libcurl.pc"), description).unwrap();
+    let only_curl = [("PKG_CONFIG_LIBDIR", packages.path().to_str().unwrap()), ("PKG_CONFIG_PATH", "")];
+    let report = survey(&["--language", "c"], &only_curl);
+    assert_eq!(items(&report["results"]).len(), 2);
+    let not_run = items(&report["not_run"]);
+    assert_eq!(not_run.len(), 4);
+    assert!(not_run.iter().all(|subject| text(&subject["hint"]).contains("libglib2.0-dev")), "{not_run:?}");
+}
+
+#[test]
+fn a_function_that_the_runtime_lacks_is_not_run() {
+    if !can_run("ruby/CGI.escapeURIComponent") {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let older = "require 'cgi'\nCGI.singleton_class.undef_method(:escapeURIComponent) rescue nil\n";
+    fs::write(folder.path().join("older.rb"), older).unwrap();
+    let variables = [("RUBYLIB", folder.path().to_str().unwrap()), ("RUBYOPT", "-rolder")];
+    let report = survey(&["--language", "ruby"], &variables);
+    let is_it = |entry: &&Value| entry["subject"] == "ruby/CGI.escapeURIComponent";
+    assert_eq!(items(&report["results"]).iter().find(is_it), None);
+    let not_run = items(&report["not_run"]).iter().find(is_it).unwrap();
+    assert!(text(&not_run["reason"]).contains("NoMethodError"), "{not_run}");
+}
