@@ -21,12 +21,14 @@ fn decodes<'a>(part: &'a Place) -> impl Iterator<Item = (Cow<'a, [u8]>, &'static
     ])
 }
 
-/// Whether the part carries a URL or a query, whose own escapes had to be encoded again.
+/// Whether the part carries a URL, a query or a header parameter, whose own escapes had to be encoded again.
 fn carries_url(part: &Place) -> bool {
-    let shape = Shape::guess(&part.bytes);
+    // A URL in prose, a path in JSON, and RFC 8187's `filename*=`.
+    let embeds = |mark: &&str| memchr::memmem::find(&part.bytes, mark.as_bytes()).is_some();
+    let has_url = Shape::guess(&part.bytes) != Shape::Value || ["://", "\"/", "*="].iter().any(embeds);
     // Had it all been encoded twice, the delimiters that gave it its shape would still be escapes.
     let is_delimiter = |(_, byte)| b"/?=".contains(&byte);
-    shape != Shape::Value && part.kind != Kind::QueryName && part.escapes().any(is_delimiter)
+    has_url && part.kind != Kind::QueryName && part.escapes().any(is_delimiter)
 }
 
 /// The first escape in once-decoded text that is more likely an escape than a percent sign before hex digits.

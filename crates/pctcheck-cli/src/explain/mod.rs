@@ -117,6 +117,10 @@ fn normal_form(input: &[u8], parts: &[Part], path: std::ops::Range<usize>) -> St
     // The dot segments of a relative path mean something until it is resolved.
     if normal_path.starts_with(b"/") {
         normal_path = pct_codec::remove_dot_segments(&normal_path);
+        // Without a host, two slashes would start one (RFC 3986 §3.3).
+        if normal_path.starts_with(b"//") && !parts.iter().any(|part| part.kind == Kind::Host) {
+            normal += "/.";
+        }
     }
     normal + &String::from_utf8_lossy(&normal_path) + &normalize(&input[path.end..])
 }

@@ -27,7 +27,7 @@ impl Rounds {
             line += 1;
             let place = if self.lines { format!("line {line}, ") } else { String::new() };
             let show = |round: usize, value: &[u8]| {
-                output::note(format!("{place}round {round}: {}", visible::quoted(value)));
+                output::note(format!("{place}round {round}: {}", visible::text(value)));
             };
             let mut value = self.first.apply(piece.bytes).map_err(|mut stop| {
                 if let Stop::Fault(fault) = &mut stop {
