@@ -1,12 +1,16 @@
-//! Timing that survives a busy machine: entrants take turns in short rounds, and each keeps its best.
+//! Timing that survives a busy machine: entrants take turns, and each keeps its best time for each lap of the inputs.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::fmt::Debug;
 use std::hint::black_box;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 const TIME_PER_CELL: Duration = Duration::from_millis(600);
 const MIN_ROUNDS: usize = 12;
+/// A lap is far shorter than the scheduler's time slice, or a slow entrant would never get through one undisturbed.
+const LAPS: usize = 16;
 
 /// A result in whatever type its function returns, so that no conversion is timed.
 pub trait Answer {
@@ -37,10 +41,10 @@ impl<T: Answer, E: Debug> Answer for Result<T, E> {
     }
 }
 
-/// One function, ready to run over all the inputs of a cell.
+/// One function, ready to run over a range of the inputs.
 struct Entrant<'a> {
     name: &'static str,
-    run: Box<dyn Fn() + 'a>,
+    run: Box<dyn Fn(Range<usize>) + 'a>,
 }
 
 /// One cell. The first entrant is ours, and every other must give its answers.
@@ -72,7 +76,9 @@ impl<'a, I> Race<'a, I> {
         } else {
             assert!(answers == self.answers, "{name} gives other answers, so it is not doing the same work");
         }
-        let run = move || inputs.iter().for_each(|input| _ = black_box(&function(black_box(input))));
+        let run = move |lap: Range<usize>| {
+            inputs[lap].iter().for_each(|input| _ = black_box(&function(black_box(input))))
+        };
         self.entrants.push(Entrant { name, run: Box::new(run) });
         self
     }
@@ -80,27 +86,31 @@ impl<'a, I> Race<'a, I> {
     /// `bytes` holds each input as plain bytes, which give the size of the cell and are what memcpy copies.
     pub fn run(mut self, bytes: &'a [String]) -> Outcome {
         let longest = bytes.iter().map(String::len).max().unwrap_or(0);
-        let copy = move || {
-            let mut buffer = Vec::with_capacity(longest);
-            for input in bytes {
+        let buffer = RefCell::new(Vec::with_capacity(longest));
+        let copy = move |lap: Range<usize>| {
+            let mut buffer = buffer.borrow_mut();
+            for input in &bytes[lap] {
                 buffer.clear();
                 buffer.extend_from_slice(black_box(input).as_bytes());
-                black_box(&buffer);
+                black_box(&*buffer);
             }
         };
         self.entrants.push(Entrant { name: "memcpy", run: Box::new(copy) });
 
-        let mut best = vec![Duration::MAX; self.entrants.len()];
+        let mut best = vec![[Duration::MAX; LAPS]; self.entrants.len()];
         let (start, mut rounds) = (Instant::now(), 0);
         while rounds < MIN_ROUNDS || start.elapsed() < TIME_PER_CELL {
             for (entrant, best) in self.entrants.iter().zip(&mut best) {
-                let turn = Instant::now();
-                (entrant.run)();
-                *best = turn.elapsed().min(*best);
+                for (lap, best) in best.iter_mut().enumerate() {
+                    let lap_start = Instant::now();
+                    (entrant.run)(bytes.len() * lap / LAPS..bytes.len() * (lap + 1) / LAPS);
+                    *best = lap_start.elapsed().min(*best);
+                }
             }
             rounds += 1;
         }
 
+        let best: Vec<Duration> = best.iter().map(|laps| laps.iter().sum()).collect();
         let megabytes = bytes.iter().map(String::len).sum::<usize>() as f64 / 1e6;
         let speed = |index: usize| megabytes / best[index].as_secs_f64();
         let memcpy = best.len() - 1;
