@@ -87,8 +87,9 @@ fn run(subject: &Subject, options: Options<'_>) -> Result<Report> {
     probe_for_state(&mut runner, first_answers)?;
     let Runner { examiner, triage, .. } = &mut runner;
     let answers = triage.ask(examiner, choices::questions(&subject.profile))?;
-    report.choices = choices::choices(examiner, answers.clone());
+    report.choices = choices::choices(examiner, &answers);
     triage.explain(examiner, answers.into_iter().filter(Case::is_wrong).collect())?;
+    triage.merge_into_simpler(examiner);
     triage.confirm(examiner)?;
     if triage.is_unstable() {
         // Such answers would not come again, so a baseline must not pin them.

@@ -7,28 +7,55 @@ use crate::inputs::Frame;
 use crate::inputs::alphabet::{self, SPECIAL_CHARS, escaped};
 use crate::profile::Role;
 use crate::report::{Choice, show};
-use crate::token::{Class, Family, Flaw, Script, Tail};
+use crate::token::{Class, Family, Script};
 use crate::triage::{core, noun};
-use crate::value::{Takes, Value};
+use crate::value::{Takes, Value, pairs};
 use crate::{Profile, Verdict};
 
-/// Questions about structure: an input, and what it is about.
-const STRUCTURE: &[(&[u8], &str)] = &[
-    (b"?k=v", "a leading ?"),
-    (b"k", "a name without ="),
-    (b"x\xFEv\xFFk\xFEv", "the order of names"),
-    (b"/x/k", "a leading slash"),
-    (b"x/./k", "dot segments"),
-    (b"x/../k", "dot segments"),
-    (b"x/%2E%2E/k", "escaped dot segments"),
+/// A choice that is not about one token.
+struct Structural {
+    profile: &'static str,
+    input: &'static [u8],
+    topic: &'static str,
+    /// What the canonical answer does, and what any other does.
+    behaviours: [&'static str; 2],
+}
+
+const fn structural(
+    profile: &'static str,
+    input: &'static [u8],
+    behaviours: [&'static str; 2],
+    topic: &'static str,
+) -> Structural {
+    Structural { profile, input, topic, behaviours }
+}
+
+const STRUCTURAL: &[Structural] = &[
+    structural("whatwg/form-parse", b"?k=v", ["keeps", "drops"], "a leading ?"),
+    structural("whatwg/form-parse", b"k", ["gives an empty value for", "gives null for"], "a name without ="),
+    structural("common/form-serialize", b"x\xFEv\xFFk\xFEv", ["keeps", "changes"], "the order of names"),
+    structural("rfc3986/path-split", b"/x/k", ["drops", "gives an empty segment for"], "a leading slash"),
+    structural("rfc3986/normalize", b"x/../k", ["keeps", "removes"], "dot segments"),
+    structural("rfc3986/normalize", b"x/%2E%2E/k", ["keeps", "removes"], "escaped dot segments"),
+    structural("rfc3987/to-iri", b"x/../k", ["keeps", "removes"], "dot segments"),
+    structural("rfc8187/value", b"x", ["leaves out", "writes"], "the charset prefix"),
 ];
+
+fn structural_for(profile: &Profile) -> impl Iterator<Item = &'static Structural> {
+    STRUCTURAL.iter().filter(|question| question.profile == profile.id())
+}
 
 /// The inputs that draw out choices.
 pub fn questions(profile: &Profile) -> Vec<Vec<u8>> {
+    if profile.role() == Role::Property || profile.is_comparison() {
+        return Vec::new();
+    }
     let mut texts: Vec<Vec<u8>> = (0..0x80).map(|byte| vec![byte]).collect();
     texts.extend(alphabet::tokens().into_iter().map(Vec::from));
     texts.extend(SPECIAL_CHARS.iter().flat_map(|c| [c.to_string().into_bytes(), escaped(c.to_string())]));
-    texts.extend(["%F4%90%80%80", "%F8%88%80%80%80", "%E0%80%80", "%4x", "%x4", "%４１"].map(Vec::from));
+    texts.extend(
+        ["%F4%90%80%80", "%F8%88%80%80%80", "%E0%80%80", "%4x", "%x4", "%xx", "%４１"].map(Vec::from),
+    );
     if profile.syntax().escapes {
         let beside = |text: &Vec<u8>| {
             [[text, &b"x%41"[..]].concat(), [&b"%41"[..], text].concat(), [text, &b"%41"[..]].concat()]
@@ -39,21 +66,32 @@ pub fn questions(profile: &Profile) -> Vec<Vec<u8>> {
     texts
         .iter()
         .map(|text| frame.value(text))
-        .chain(STRUCTURE.iter().map(|(input, _)| input.to_vec()))
+        .chain(structural_for(profile).map(|question| question.input.into()))
         .collect()
 }
 
 /// The choices that the answers to [`questions`] show, each with its smallest input.
-pub fn choices(examiner: &Examiner, mut cases: Vec<Case>) -> Vec<Choice> {
+pub fn choices(examiner: &Examiner, cases: &[Case]) -> Vec<Choice> {
+    let mut cases: Vec<_> = cases.iter().filter(|case| !case.is_wrong()).collect();
     cases.sort_by_key(|case| case.input.len());
     let mut found = BTreeMap::new();
-    for case in cases.iter().filter(|case| !case.is_wrong() && is_open(examiner, case)) {
-        let Some(topic) = topic(examiner, case) else { continue };
-        let behaviour = behaviour(examiner, case);
+    for case in cases {
+        let (behaviour, (topic, kind)) =
+            match structural_for(&examiner.profile).find(|question| question.input == case.input) {
+                Some(question) => (
+                    question.behaviours[usize::from(case.verdict != Verdict::Right)],
+                    (question.topic.into(), question.topic.into()),
+                ),
+                None => match topic(&examiner.profile, case).filter(|_| is_open(examiner, case)) {
+                    Some(topic) => (behaviour(&examiner.profile, case), topic),
+                    None => continue,
+                },
+            };
         found.entry((behaviour, topic.clone())).or_insert_with(|| Choice {
             summary: format!("{behaviour} {topic}"),
             behaviour,
             topic,
+            kind,
             input: examiner.value(&case.input),
             actual: case.answer.clone(),
         });
@@ -61,109 +99,76 @@ pub fn choices(examiner: &Examiner, mut cases: Vec<Case>) -> Vec<Choice> {
     found.into_values().collect()
 }
 
-/// Whether the profile allows some other answer too.
-fn is_open(examiner: &Examiner, case: &Case) -> bool {
-    let (profile, strings) = (&examiner.profile, examiner.strings);
-    if profile.role() == Role::Property || profile.is_comparison() {
-        return false;
+/// The text of a question or of its answer, without the pair or the prefix around it.
+fn unframed<'a>(profile: &Profile, text: &'a [u8]) -> &'a [u8] {
+    match text {
+        [b'k', b'=' | pairs::EQUALS, value @ ..] if profile.syntax().separators.is_some() => value,
+        _ => text.strip_prefix(b"UTF-8''").or(text.strip_prefix(b"utf-8''")).unwrap_or(text),
     }
-    let frame_len = Frame::of(profile).value(b"").len() * usize::from(profile.takes() == Takes::Pairs);
-    let text = case.input.get(frame_len..).unwrap_or_default();
-    let framed = |text: &[u8]| Value::Text(if frame_len > 0 { [b"k=", text].concat() } else { text.into() });
-    let others = || {
-        let items = case.answer.items().unwrap_or_default();
-        [
-            Value::Error(String::new()),
-            framed(text),
-            framed(&escaped(text)),
-            framed(&pct_codec::remove_dot_segments(&pct_codec::normalize(text))),
-            Value::Text("k=v&x=v".into()),
-            Value::pairs([("k", "v")]),
-            Value::List(vec![Value::List(vec![Value::Text(text.into()), Value::Null])]),
-            Value::List([&[Value::Text(Vec::new())], items].concat()),
-        ]
-    };
-    case.verdict == Verdict::Allowed
-        || others().iter().any(|other| profile.judge(&case.input, strings, other) == Verdict::Allowed)
 }
 
-fn topic(examiner: &Examiner, case: &Case) -> Option<String> {
+/// Whether the profile allows some other answer too.
+fn is_open(examiner: &Examiner, case: &Case) -> bool {
     let profile = &examiner.profile;
-    if let Some((_, about)) = STRUCTURE.iter().find(|(input, _)| *input == case.input) {
-        let structural =
-            profile.role() != Role::Encodes || profile.takes() == Takes::Pairs && case.input.contains(&0xFF);
-        return (structural && (profile.syntax().separators.is_some() || case.input.contains(&b'/')))
-            .then(|| about.to_string());
-    }
-    let classes: Vec<_> =
-        core(&profile.syntax().tokens(&case.input)).iter().map(|token| token.class).collect();
-    let broad = |class: Class| match class {
-        Class::Char(_) => noun(Class::Char(Script::Latin1)).1,
-        Class::Ascii(byte) if byte.is_ascii_control() => noun(Class::Ascii(1)).1,
-        Class::Ascii(_) => "punctuation that a URI cannot hold".into(),
-        _ => noun(class).1,
+    let text = unframed(profile, &case.input);
+    let name: &[u8] = if profile.takes() == Takes::Pairs { b"k=" } else { b"" };
+    let others = [
+        Value::Error(String::new()),
+        Value::Text([name, text].concat()),
+        Value::Text([name, &escaped(text)].concat()),
+    ];
+    case.verdict == Verdict::Allowed
+        || others.iter().any(|other| profile.judge(&case.input, examiner.strings, other) == Verdict::Allowed)
+}
+
+/// What a question is about: exactly, and broadly.
+fn topic(profile: &Profile, case: &Case) -> Option<(String, String)> {
+    const FOREIGN: &str = "characters that a URI cannot hold";
+    let tokens = profile.syntax().tokens(&case.input);
+    let classes: Vec<_> = core(&tokens).iter().map(|token| token.class).collect();
+    let describe = |class: Class| match class {
+        Class::Char(_) => (noun(Class::Char(Script::Latin1)).1, FOREIGN.into()),
+        Class::Ascii(byte) if byte.is_ascii_control() => (noun(Class::Ascii(1)).1, FOREIGN.into()),
+        Class::Ascii(_) => ("punctuation that a URI cannot hold".into(), FOREIGN.into()),
+        Class::Malformed(_) => (noun(class).1, "malformed escapes".into()),
+        Class::BadUtf8(_) => (noun(class).1, "invalid UTF-8".into()),
+        Class::EscapedChar(script) if script < Script::Combining => {
+            ("escaped symbols".into(), "escaped symbols".into())
+        }
+        Class::EscapedChar(_) => (noun(class).1, "escaped invisible characters".into()),
+        _ => (noun(class).1, noun(class).1),
     };
     match classes[..] {
         [Class::Ascii(byte)] if profile.role() == Role::Encodes && !byte.is_ascii_control() => {
-            Some(show::characters([byte]))
+            Some((show::characters([byte]), show::characters([byte])))
         }
-        [Class::EscapedChar(script)] if script < Script::Combining => Some("escaped symbols".into()),
-        [only] => Some(broad(only)),
+        [only] if only.family() != Family::Gap => Some(describe(only)),
         [Class::EscapedAscii(b'A'), other] | [other, Class::EscapedAscii(b'A')]
             if other.family() != Family::Escape =>
         {
-            let other = match other {
-                Class::BadUtf8(_) => Class::BadUtf8(Flaw::Continuation),
-                Class::Malformed(_) => Class::Malformed(Tail::Nothing),
-                _ => other,
-            };
-            Some(format!("an escape beside {}", broad(other)))
+            let (exact, broad) = describe(other);
+            let beside = if broad == FOREIGN { exact } else { broad };
+            Some((format!("a good escape beside {beside}"), "a good escape beside bad input".into()))
         }
         _ => None,
     }
 }
 
-fn behaviour(examiner: &Examiner, case: &Case) -> &'static str {
-    let parts: Vec<&[u8]> = match &case.answer {
-        Value::Error(_) => return "rejects",
-        answer => match answer.as_pairs() {
-            Some(pairs) => pairs.into_iter().map(|(_, value)| value).collect(),
-            None => answer
-                .items()
-                .map_or(vec![answer], |items| items.iter().collect())
-                .into_iter()
-                .filter_map(Value::data)
-                .collect(),
-        },
+fn behaviour(profile: &Profile, case: &Case) -> &'static str {
+    let answer = match (&case.answer, case.answer.as_pairs(), case.answer.items()) {
+        (Value::Error(_), ..) => return "rejects",
+        (_, Some(pairs), _) => pairs.into_iter().flat_map(|(_, value)| value).copied().collect(),
+        (_, None, Some(segments)) => segments.iter().filter_map(Value::data).collect::<Vec<_>>().join(&b'/'),
+        (text, ..) => unframed(profile, text.data().unwrap_or_default()).to_vec(),
     };
-    let framed = examiner.profile.syntax().separators.is_some();
-    let unframe = |text: &[u8]| {
-        if framed && text.first() == Some(&b'k') {
-            text.get(2..).unwrap_or_default().to_vec()
-        } else {
-            text.to_vec()
-        }
-    };
-    let (input, answer) = (unframe(&case.input), parts.join(&b'/'));
-    let answer = if examiner.profile.takes() == Takes::Pairs { unframe(&answer) } else { answer };
-    let replacements = |text: &[u8]| {
-        pct_codec::decode(text).windows(3).filter(|bytes| *bytes == "\u{FFFD}".as_bytes()).count()
-    };
-    let escapes = |text: &[u8]| text.iter().filter(|&&byte| byte == b'%').count();
-    if STRUCTURE.iter().any(|(input, _)| *input == case.input) {
-        return if case.verdict == Verdict::Right {
-            "keeps to the default on"
-        } else {
-            "takes the alternative on"
-        };
-    }
+    let input = unframed(profile, &case.input);
+    let count = |text: &[u8], part: &[u8]| text.windows(part.len()).filter(|window| *window == part).count();
+    let replacements = |text: &[u8]| count(&pct_codec::decode(text), "\u{FFFD}".as_bytes());
     match () {
-        () if answer.eq_ignore_ascii_case(&input) => "keeps",
-        () if replacements(&answer) > replacements(&input) => "puts U+FFFD for",
+        () if answer.eq_ignore_ascii_case(input) => "keeps",
+        () if replacements(&answer) > replacements(input) => "puts U+FFFD for",
         () if answer == b"+" => "writes + for",
-        () if escapes(&answer) > escapes(&input) || answer.windows(3).any(|bytes| bytes == b"%25") => {
-            "escapes"
-        }
+        () if count(&answer, b"%") > count(input, b"%") || count(&answer, b"%25") > 0 => "escapes",
         () => "decodes",
     }
 }

@@ -14,6 +14,9 @@ use crate::triage::Triage;
 use crate::value::{Strings, Takes, Value};
 use crate::{Profile, Result, Subject, Verdict};
 
+/// How many of the nearest profiles are tried with a declaration.
+const CANDIDATES: usize = 30;
+
 /// What a function is.
 #[derive(Debug, Serialize)]
 pub struct Identity {
@@ -66,25 +69,30 @@ fn verdict(profile: &Profile, strings: Strings, case: &Case) -> Verdict {
     profile.judge(&case.input, strings, &answer)
 }
 
-/// Each profile that takes such input, the nearest first, and whether `cases` have no wrong answer under it.
+/// How far `cases` are from `profile`, and whether none of them is wrong. `None` if it covers none.
+fn distance(profile: &Profile, strings: Strings, cases: &[Case]) -> Option<(Distance, bool)> {
+    let (mut distance, mut conforms, mut covered) = (Distance::default(), true, 0);
+    for case in cases.iter().filter(|case| profile.covers(&case.input, strings)) {
+        let verdict = verdict(profile, strings, case);
+        let wrong = matches!(verdict, Verdict::Wrong(_));
+        let well_formed = Strings::Utf8.holds(profile.takes(), &case.input);
+        covered += 1;
+        conforms &= !wrong;
+        distance.differences += 1000 * usize::from(well_formed && verdict != Verdict::Right);
+        distance.faults += usize::from(wrong && !(well_formed && profile.role() == Role::Encodes));
+    }
+    (covered > 0)
+        .then(|| (Distance { differences: distance.differences.div_ceil(covered), ..distance }, conforms))
+}
+
+/// Each profile that takes such input with its [`distance`], the nearest first.
 fn ranking(takes: Takes, strings: Strings, cases: &[Case]) -> Vec<(Distance, bool, Profile)> {
     let profiles = PROFILES
         .iter()
         .map(Profile::from)
         .filter(|profile| profile.takes() == takes && profile.role() != Role::Property);
-    let measure = |profile: Profile| {
-        let (mut distance, mut conforms, mut covered) = (Distance::default(), true, 0);
-        for case in cases.iter().filter(|case| profile.covers(&case.input, strings)) {
-            let verdict = verdict(&profile, strings, case);
-            let (wrong, well_formed) =
-                (matches!(verdict, Verdict::Wrong(_)), Strings::Utf8.holds(takes, &case.input));
-            covered += 1;
-            conforms &= !wrong;
-            distance.differences += 1000 * usize::from(well_formed && verdict != Verdict::Right);
-            distance.faults += usize::from(wrong && !(well_formed && profile.role() == Role::Encodes));
-        }
-        distance.differences = distance.differences.div_ceil(covered.max(1));
-        (covered > 0).then_some((distance, conforms, profile))
+    let measure = |profile| {
+        distance(&profile, strings, cases).map(|(distance, conforms)| (distance, conforms, profile))
     };
     let mut ranking: Vec<_> = profiles.filter_map(measure).collect();
     ranking.sort_by_key(|(distance, ..)| *distance);
@@ -146,9 +154,16 @@ pub fn identify(subject: &Subject) -> Result<Identity> {
     let mut examiner = Examiner::start(&probe).map_err(|error| error.at(&subject.name))?;
     let (cases, strings) = (sample(&mut examiner)?, examiner.strings);
     let ranking = ranking(probe.profile.takes(), strings, &cases);
-    let (distance, _, nearest) =
-        ranking.first().ok_or_else(|| crate::Error::new("no case could run").at(&subject.name))?;
-    let Contract { keeps, escapes, leaves_escaped, .. } = declaration(nearest, strings, &cases);
+    // A difference that a declaration covers is a smaller one than any other.
+    let declare = |(_, _, profile): &(Distance, bool, Profile)| {
+        let contract = declaration(profile, strings, &cases);
+        let (left, _) = distance(&profile.clone().with_contract(contract.clone()).ok()?, strings, &cases)?;
+        let declared = contract.keeps.len() + contract.escapes.len() + contract.leaves_escaped.len();
+        Some(((left.differences, declared, left.faults), profile.clone(), contract))
+    };
+    let nearest = ranking.iter().take(CANDIDATES).filter_map(declare).min_by_key(|(cost, ..)| *cost);
+    let ((undeclared, ..), nearest, Contract { keeps, escapes, leaves_escaped, .. }) =
+        nearest.ok_or_else(|| crate::Error::new("no case could run").at(&subject.name))?;
     let contract = Contract { keeps, escapes, leaves_escaped, ..limits };
     probe.profile = nearest.clone().with_contract(contract.clone())?;
     let findings = match check(&probe, Options { depth: Depth::Quick, ..Options::default() }) {
@@ -166,12 +181,14 @@ pub fn identify(subject: &Subject) -> Result<Identity> {
         declared.map(|(verb, set)| format!("{verb} {}", show::characters(set.bytes()))).collect();
     differences.extend(findings.iter().map(|finding| finding.summary.clone()));
     let summary = match differences.split_last() {
-        None if distance.differences == 0 => format!("{}, exactly", nearest.id()),
+        None if undeclared == 0 => format!("{}, exactly", nearest.id()),
         None => format!("{}, within the choices that it allows", nearest.id()),
         Some((only, [])) => format!("{}, except that it {only}", nearest.id()),
         Some((last, rest)) => format!("{}, except that it {} and {last}", nearest.id(), rest.join(", ")),
     };
-    let others = ranking[1..].iter().filter(|(_, conforms, _)| *conforms && findings.is_empty());
+    let others = ranking
+        .iter()
+        .filter(|(_, conforms, other)| *conforms && other.id() != nearest.id() && findings.is_empty());
     Ok(Identity {
         subject: subject.name.clone(),
         profile: nearest.id(),

@@ -106,6 +106,13 @@ pub struct Token {
     pub span: Range<usize>,
 }
 
+impl Token {
+    pub fn is_lower_case_escape(&self, input: &[u8]) -> bool {
+        matches!(self.class.family(), Family::Escape | Family::BadUtf8)
+            && input[self.span.clone()].iter().any(u8::is_ascii_lowercase)
+    }
+}
+
 impl Class {
     /// More than any [`Class::index`].
     pub const COUNT: usize = 320;

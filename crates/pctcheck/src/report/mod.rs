@@ -3,7 +3,7 @@
 pub mod show;
 pub mod text;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -71,6 +71,9 @@ pub struct Choice {
     pub behaviour: &'static str,
     /// What it does that to.
     pub topic: String,
+    /// The broader topic, which stands for all its parts where they are treated alike.
+    #[serde(skip)]
+    pub kind: String,
     /// The smallest input that shows it.
     pub input: Value,
     /// The answer to that.
@@ -234,9 +237,14 @@ impl Report {
 
     /// Its choices as sentences, one for each behaviour.
     pub fn choice_lines(&self) -> Vec<String> {
+        let is_uniform = |one: &Choice| {
+            self.choices.iter().all(|other| other.kind != one.kind || other.behaviour == one.behaviour)
+        };
         let line = |alike: &[Choice]| {
+            let topics =
+                alike.iter().map(|choice| if is_uniform(choice) { &*choice.kind } else { &*choice.topic });
             let (marks, words): (Vec<_>, Vec<_>) =
-                alike.iter().map(|choice| &*choice.topic).partition(|topic| topic.len() == 1);
+                BTreeSet::from_iter(topics).into_iter().partition(|topic| topic.len() == 1);
             let marks = marks.join(" ");
             let topics: Vec<_> =
                 Some(&*marks).filter(|marks| !marks.is_empty()).into_iter().chain(words).collect();

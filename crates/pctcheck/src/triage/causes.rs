@@ -193,9 +193,17 @@ const NAMED: &[Named] = &[
         "handles only the first of two equal characters",
         "replace every occurrence: use replaceAll, or the g flag"),
 
-    cause("whole-value-undecoded", |c| c.shows(&[Unchanged]) && c.has_a(Family::Escape) && (c.has_a(Family::Malformed) || c.has_a(Family::BadUtf8)),
+    cause("whole-value-undecoded", |c| c.shows(&[Unchanged]) && c.has_a(Family::Escape) && c.has_a_bad_escape(),
         "leaves the whole value undecoded when one escape is bad",
         "decode escape by escape, instead of catching an error from the whole value")
+        .citing(ESCAPE_SYNTAX),
+    cause("non-ascii-beside-bad-escape", |c| c.is_wrong_value() && c.has_a(Family::NonAscii) && c.has_a_bad_escape(),
+        "corrupts raw non-ASCII text in a value that has a bad escape",
+        "the fallback for bad escapes must turn the text into UTF-8 first, not take the low byte of each character")
+        .citing(ESCAPE_SYNTAX),
+    cause("non-ascii-beside-escape", |c| c.is_wrong_value() && c.has_a(Family::NonAscii) && c.has_a(Family::Escape),
+        "mishandles a value that has both an escape and raw non-ASCII text",
+        "turn the text into UTF-8 first, then decode the bytes")
         .citing(ESCAPE_SYNTAX),
     cause("rejects-malformed-escape", |c| c.shows(&[Rejects]) && c.is_a(Family::Malformed),
         "rejects a malformed escape",
@@ -262,6 +270,10 @@ const NAMED: &[Named] = &[
 ];
 
 impl Clue<'_> {
+    fn has_a_bad_escape(&self) -> bool {
+        self.has_a(Family::Malformed) || self.has_a(Family::BadUtf8)
+    }
+
     fn has_a_dot_segment(&self) -> bool {
         self.case.input.split(|byte| b"/\\".contains(byte)).any(|segment| dots(segment).is_some())
     }
@@ -356,7 +368,7 @@ fn by_shape(clue: &Clue<'_>) -> Cause {
         [Class::EscapedAscii(byte)] if byte != b'A' && clue.member().is_some() => {
             (noun(clue.core[0]).0, "the escape of {}".into())
         }
-        [only] => noun(only),
+        [only] => (noun(broadly(only)).0, noun(only).1),
         _ => together(&clue.core),
     };
     let should = if clue.mark.level == Level::Should { "-needlessly" } else { "" };
@@ -374,23 +386,41 @@ fn by_shape(clue: &Clue<'_>) -> Cause {
     }
 }
 
-/// The name of several tokens that go wrong only together, whatever their order.
-fn together(core: &[Class]) -> (String, String) {
-    let part = |class: &Class| match *class {
-        // Generalising has made any token that could be an ordinary one into one of these.
-        Class::Ascii(b' ' | b'"' | b'!' | b',') => noun(*class),
-        Class::Ascii(byte) if byte.is_ascii_punctuation() => {
-            (format!("x{byte:02x}"), char::from(byte).into())
+/// A fault on some range of characters cuts across most kinds of them, so only a few kinds get an id of their own.
+fn broadly(class: Class) -> Class {
+    let kind = |script| {
+        if matches!(script, Script::Astral | Script::Bom | Script::Replacement) {
+            script
+        } else {
+            Script::Latin1
         }
-        Class::EscapedAscii(b' ') => noun(Class::EscapedAscii(b'A')),
-        Class::EscapedAscii(byte) if byte.is_ascii_punctuation() => {
-            (format!("escaped-x{byte:02x}"), format!("%{byte:02X}"))
-        }
-        Class::BadUtf8(_) => noun(Class::BadUtf8(crate::token::Flaw::Continuation)),
-        Class::Malformed(_) => noun(Class::Malformed(Tail::Nothing)),
-        _ => noun(*class),
     };
-    let (ids, words): (Vec<_>, Vec<_>) = core.iter().map(part).collect::<BTreeSet<_>>().into_iter().unzip();
+    match class {
+        Class::Char(script) => Class::Char(kind(script)),
+        Class::EscapedChar(script) => Class::EscapedChar(kind(script)),
+        _ => class,
+    }
+}
+
+/// The name of several tokens that go wrong only together: their two least ordinary kinds, in any order.
+fn together(core: &[Class]) -> (String, String) {
+    let part = |class: &Class| {
+        let named = match *class {
+            // Generalising has made any token that could be an ordinary one into one of these.
+            Class::Ascii(b' ' | b'"' | b'!' | b',') => noun(*class),
+            Class::Ascii(byte) if byte.is_ascii_punctuation() => {
+                (format!("x{byte:02x}"), char::from(byte).into())
+            }
+            Class::EscapedAscii(_) | Class::EscapedChar(_) => noun(Class::EscapedAscii(b'A')),
+            Class::BadUtf8(_) | Class::Malformed(_) => {
+                return (Family::Malformed, ("bad-escape".into(), "a bad escape".into()));
+            }
+            _ => noun(broadly(*class)),
+        };
+        (class.family(), named)
+    };
+    let kinds: BTreeSet<_> = core.iter().map(part).collect();
+    let (ids, words): (Vec<_>, Vec<_>) = kinds.into_iter().rev().take(2).map(|(_, named)| named).unzip();
     match (&ids[..], &words[..]) {
         ([id], [words]) => (format!("repeated-{id}"), format!("{words} when repeated")),
         _ => (ids.join("-with-"), words.join(" together with ")),

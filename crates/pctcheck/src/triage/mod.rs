@@ -38,6 +38,12 @@ pub(crate) fn core(tokens: &[Token]) -> Vec<Token> {
     tokens.iter().filter(|token| token.class.family() != Family::Plain).cloned().collect()
 }
 
+/// The one token of a short input that is all padding otherwise.
+fn sole_token<'a>(syntax: Syntax, input: &[u8], tokens: &'a [Token]) -> Option<&'a Token> {
+    let mut special = tokens.iter().filter(|token| !token.class.is_neutral());
+    special.next().filter(|_| special.next().is_none() && tokens.len() <= 6 && syntax.pair_count(input) <= 1)
+}
+
 fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
@@ -193,15 +199,12 @@ impl Triage {
         }
         let tokens = self.syntax.tokens(&case.input);
         let (alike, any) = self.triggers.accounts_for(&case.input, &tokens, mark);
-        match &core(&tokens)[..] {
+        match sole_token(self.syntax, &case.input, &tokens) {
             _ if !any => true,
             // A known trigger with another symptom is another fault.
-            [only] if case.input.len() <= 24 => {
-                let lower_case = case.input[only.span.clone()].iter().any(u8::is_ascii_lowercase);
-                self.is_first((only.class, lower_case, mark))
-            }
-            several => {
-                let families: BTreeSet<_> = several.iter().map(|token| token.class.family()).collect();
+            Some(only) => self.is_first((only.class, only.is_lower_case_escape(&case.input), mark)),
+            None => {
+                let families: BTreeSet<_> = tokens.iter().map(|token| token.class.family()).collect();
                 !alike && self.is_first((families, mark.gross()))
             }
         }
@@ -276,6 +279,15 @@ impl Triage {
             return Ok(Some(hang.map_or((case.clone(), case), |witness| (minimal, witness))));
         }
         Ok(Some((minimal, witness)))
+    }
+
+    /// Drops each cause whose witnesses all hold the trigger of a simpler one, as if that had been found first.
+    pub fn merge_into_simpler(&mut self, examiner: &Examiner) {
+        self.groups.retain(|cause, group| {
+            let has_simpler =
+                |case: &Case| self.triggers.has_simpler(cause, &case.input, Mark::of(examiner, case));
+            !group.witnesses.iter().all(has_simpler)
+        });
     }
 
     /// Drops each cause that a fresh start of the subject does not show: its answers came from earlier calls.

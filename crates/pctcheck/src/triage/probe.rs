@@ -35,10 +35,6 @@ pub struct Probe<'a> {
 }
 
 impl Probe<'_> {
-    pub fn has_budget(&self) -> bool {
-        self.budget.cost > 0 && self.budget.restarts > 0
-    }
-
     /// Asks in small steps until `stop` is true of a case. Returns the cases up to that one.
     fn until(
         &mut self,

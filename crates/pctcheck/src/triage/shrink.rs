@@ -3,17 +3,21 @@
 use std::ops::Range;
 
 use super::probe::Probe;
-use super::{Mark, Symptom, core};
+use super::symptom::upper_hex;
+use super::{Mark, Symptom, core, sole_token};
 use crate::Result;
 use crate::examiner::Case;
-use crate::token::{Class, FILLER, Family, Script, Syntax, Token};
+use crate::inputs::Frame;
+use crate::token::{Class, FILLER, Family, Script, Syntax, Tail, Token};
 
 /// Up to this many pieces, every stretch of them is tried.
 const FEW_PIECES: usize = 10;
 
-/// What shrinking lowers: tokens that are not padding, then bytes.
+/// What shrinking lowers: bytes that are not padding, then all bytes.
 fn size(input: &[u8], tokens: &[Token]) -> (usize, usize) {
-    (tokens.iter().filter(|token| !token.class.is_neutral()).count(), input.len())
+    let weights =
+        tokens.iter().filter(|token| !token.class.is_neutral()).map(|token| token.span.len().max(1));
+    (weights.sum(), input.len())
 }
 
 /// Whether a cut could bring up this token by itself, and with it a cause that the input did not have.
@@ -93,12 +97,14 @@ fn candidates(syntax: Syntax, input: &[u8], width: usize) -> Vec<Vec<u8>> {
 pub fn shrink(probe: &mut Probe<'_>, mut case: Case) -> Result<Case> {
     let syntax = probe.examiner.profile.syntax();
     let mut width = syntax.tokens(&case.input).len().div_ceil(2);
-    while probe.has_budget() {
+    while probe.budget.restarts > 0 {
         let mark = Mark::of(probe.examiner, &case);
         let tokens = syntax.tokens(&case.input);
         // One token's symptom is its own, and tells two faults on that token apart. A mix of symptoms is noise.
-        let keeps_symptom =
-            core(&tokens).len() == 1 && mark.symptom != Symptom::Other && tokens.len() <= FEW_PIECES;
+        let keeps_symptom = sole_token(syntax, &case.input, &tokens).is_some_and(|token| match token.class {
+            Class::Malformed(_) => mark.symptom == Symptom::Invents,
+            _ => mark.symptom != Symptom::Other,
+        });
         let same = |other: Mark| if keeps_symptom { other == mark } else { other.gross() == mark.gross() };
         match probe.first(candidates(syntax, &case.input, width), same)? {
             Some(smaller) => case = smaller,
@@ -111,9 +117,9 @@ pub fn shrink(probe: &mut Probe<'_>, mut case: Case) -> Result<Case> {
 }
 
 /// More ordinary tokens that the same fault might also hit, the most general first.
-fn stand_ins(class: Class, symptom: Symptom, alone: bool, reads_escapes: bool) -> Vec<&'static str> {
+fn stand_ins(class: Class, symptom: Symptom, alone: bool) -> Vec<&'static str> {
     const CHARS: [&str; 4] = ["é", "Ж", "€", "😀"];
-    const ESCAPES: [&str; 6] = ["%41", "%4a", "%C3%A9", "%D0%96", "%E2%82%AC", "%F0%9F%98%80"];
+    const ESCAPES: [&str; 5] = ["%41", "%C3%A9", "%D0%96", "%E2%82%AC", "%F0%9F%98%80"];
     let mut all = Vec::new();
     if !alone {
         // Beside another token, often all that matters is that it needs escaping, or decoding.
@@ -129,32 +135,46 @@ fn stand_ins(class: Class, symptom: Symptom, alone: bool, reads_escapes: bool) -
         }
         Class::Ascii(byte) if byte.is_ascii_control() => all.push("\x01"),
         Class::Char(_) => all.extend(CHARS),
-        Class::LoneSurrogate | Class::InvalidByte if reads_escapes => all.extend(["é", "%80"]),
+
         Class::LoneSurrogate | Class::InvalidByte => all.push("é"),
-        Class::EscapedAscii(byte) if byte.is_ascii_control() => all.extend(["%41", "%4a", "%01"]),
-        Class::EscapedAscii(_) => all.extend(&ESCAPES[..2]),
+        Class::EscapedAscii(byte) if byte.is_ascii_control() => all.extend(["%41", "%01"]),
+        Class::EscapedAscii(_) => all.push("%41"),
         Class::EscapedChar(_) => all.extend(ESCAPES),
         // If a good escape beside the bad one stays too, the whole value is left undecoded.
         Class::BadUtf8(_) if symptom == Symptom::Unchanged => {
             all.extend(["%41", "%C3%A9", "%41%80", "%80", "%FF", "%C3"])
         }
         Class::BadUtf8(_) => all.extend(["%41", "%C3%A9", "%80", "%FF", "%C3"]),
+        Class::Malformed(Tail::LookAlike) if !alone => all.extend(["%", "%é"]),
         Class::Malformed(_) => all.extend(["%", "%xx", "%4", "%4x"]),
         _ => {}
     }
     all
 }
 
+/// `case` with upper-case hex digits, or if it needs lower-case ones, the plainest case that has one.
+fn settle_hex_case(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
+    let mut upper = case.input.clone();
+    if !probe.examiner.profile.syntax().escapes || !upper_hex(&mut upper) {
+        return Ok(case);
+    }
+    let plainest = Frame::of(&probe.examiner.profile).value(b"%4a");
+    let gross = Mark::of(probe.examiner, &case).gross();
+    Ok(probe.first(vec![upper, plainest], |other| other.gross() == gross)?.unwrap_or(case))
+}
+
 /// `case` with each token as ordinary as the fault allows, so that one fault has one witness.
-pub fn generalise(probe: &mut Probe<'_>, mut case: Case) -> Result<Case> {
+pub fn generalise(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
+    let mut case = settle_hex_case(probe, case)?;
     let syntax = probe.examiner.profile.syntax();
-    let frame = crate::inputs::Frame::of(&probe.examiner.profile);
+    let frame = Frame::of(&probe.examiner.profile);
     let count = core(&syntax.tokens(&case.input)).len();
     for place in 0..if count <= 4 { count } else { 0 } {
         let mark = Mark::of(probe.examiner, &case);
-        let Some(token) = core(&syntax.tokens(&case.input)).get(place).cloned() else { break };
+        let tokens = syntax.tokens(&case.input);
+        let Some(token) = core(&tokens).get(place).cloned() else { break };
         let own = &case.input[token.span.clone()];
-        let mut texts = stand_ins(token.class, mark.symptom, count == 1, syntax.escapes);
+        let mut texts = stand_ins(token.class, mark.symptom, count == 1);
         texts.truncate(texts.iter().position(|text| text.as_bytes() == own).unwrap_or(texts.len()));
         if count > 1 || case.input.len() > 4 * FEW_PIECES {
             // A stand-in that is wrong by itself would only show its own cause.
@@ -163,8 +183,13 @@ pub fn generalise(probe: &mut Probe<'_>, mut case: Case) -> Result<Case> {
             let harmless = |case: &Case| !case.is_wrong() || Mark::of(probe.examiner, case).is_transparent();
             texts.retain(|text| cases.iter().any(|case| case.input == alone(text) && harmless(case)));
         }
-        let replaced = |text: &str| {
-            [&case.input[..token.span.start], text.as_bytes(), &case.input[token.span.end..]].concat()
+        // A fault may need the same token twice, so its twins change with it.
+        let replaced = |text: &str| -> Vec<u8> {
+            let parts = tokens.iter().map(|other| (other.class, &case.input[other.span.clone()]));
+            parts
+                .flat_map(|part| if part == (token.class, own) { text.as_bytes() } else { part.1 })
+                .copied()
+                .collect()
         };
         let same = |other: Mark| if count == 1 { other == mark } else { other.gross() == mark.gross() };
         if let Some(plainer) = probe.first(texts.into_iter().map(replaced).collect(), same)? {

@@ -83,10 +83,10 @@ fn symptom(examiner: &Examiner, case: &Case) -> Symptom {
     }
     let as_pairs = profile.syntax().separators.is_some() && profile.role() != Role::Encodes;
     if let (true, Value::List(want), Value::List(got)) = (as_pairs, &mut expected, &mut actual) {
-        let in_order = want == got;
         sort_by_name(want);
         sort_by_name(got);
-        if want == got && !in_order {
+        let as_map = Value::Map(got.clone());
+        if want == got || profile.judge(&case.input, examiner.strings, &as_map) <= Verdict::Allowed {
             return Symptom::Reordered;
         }
     }
@@ -155,7 +155,7 @@ fn flatten(value: &Value, as_pairs: bool) -> Option<Vec<u8>> {
 }
 
 /// Upper-cases the digits of each escape, and says whether that changed any.
-fn upper_hex(text: &mut [u8]) -> bool {
+pub fn upper_hex(text: &mut [u8]) -> bool {
     let mut changed = false;
     for at in 0..text.len() {
         if escape_at(text, at).is_some() {
@@ -200,7 +200,10 @@ fn compare(input: &[u8], want: &[u8], got: &[u8], role: Role) -> Symptom {
         (Symptom::SpaceAsPlus, &|| want_text.replace("%20", "+").replace(' ', "+") == got_text),
         (Symptom::Unchanged, &|| !escapes_out && spaced(input) == got_text && got.contains(&b'%')),
         (Symptom::DoubleEncoded, &|| {
-            escapes_out && want.contains(&b'%') && *decode(got) == *want && *decode(want) != *want
+            escapes_out
+                && want.contains(&b'%')
+                && decode(got).eq_ignore_ascii_case(want)
+                && *decode(want) != *want
         }),
         (Symptom::Escaped, &|| {
             got.len() > want.len()

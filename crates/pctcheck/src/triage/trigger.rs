@@ -1,7 +1,7 @@
 //! Triggers: what in an input sets off a known cause, so that it can be masked and another cause can show.
 
 use super::Mark;
-use crate::token::{Class, Family, Syntax, Token};
+use crate::token::{Class, Family, Syntax, Tail, Token};
 
 /// After this many witnesses of one shape, a trigger covers their whole families.
 const WITNESSES_FOR_FAMILY: usize = 8;
@@ -18,10 +18,15 @@ struct Element {
     text: Option<Vec<u8>>,
     classes: [bool; Class::COUNT],
     whole_family: bool,
+    /// Whether each spelling seen was an escape with a lower-case digit.
+    lower_case: bool,
 }
 
 impl Element {
     fn matches(&self, input: &[u8], token: &Token) -> bool {
+        if self.lower_case && !token.is_lower_case_escape(input) {
+            return false;
+        }
         if self.whole_family {
             return token.class.family() == self.family && !token.class.is_neutral();
         }
@@ -101,6 +106,7 @@ impl Triggers {
                 text: Some(witness[token.span.clone()].into()),
                 classes: [false; Class::COUNT],
                 whole_family: false,
+                lower_case: true,
             };
             let (cause, elements) = (cause.into(), tokens.iter().map(element).collect());
             self.known.push(Trigger {
@@ -128,6 +134,7 @@ impl Triggers {
         };
         for (element, token) in trigger.elements.iter_mut().zip(&tokens) {
             element.classes[token.class.index()] = true;
+            element.lower_case &= token.is_lower_case_escape(witness);
             element.text.take_if(|text| *text != witness[token.span.clone()]);
             let varied = if fatal {
                 element.text.is_none()
@@ -135,6 +142,8 @@ impl Triggers {
                 element.classes.iter().filter(|&&seen| seen).count() > 3
             };
             element.whole_family |= trigger.witnesses >= widen && varied;
+            // Shrinking cuts any malformed escape down to a bare %, so that stands for them all.
+            element.whole_family |= !fatal && token.class == Class::Malformed(Tail::Nothing);
         }
     }
 
@@ -148,6 +157,16 @@ impl Triggers {
         let pairs = self.syntax.pair_count(input);
         let present = self.known.iter().filter(|trigger| trigger.matches(input, tokens, pairs));
         present.fold((false, false), |(alike, _), trigger| (alike || trigger.gross == mark.gross(), true))
+    }
+
+    /// Whether only a part of `witness` is a trigger of some other cause that goes wrong like `mark`.
+    pub(crate) fn has_simpler(&self, cause: &str, witness: &[u8], mark: Mark) -> bool {
+        let (tokens, pairs) = (self.syntax.tokens(witness), self.syntax.pair_count(witness));
+        let own = super::core(&tokens).len();
+        let simpler =
+            |trigger: &&Trigger| trigger.cause != cause && (1..own).contains(&trigger.elements.len());
+        let mut others = self.known.iter().filter(simpler);
+        others.any(|trigger| trigger.gross == mark.gross() && trigger.matches(witness, &tokens, pairs))
     }
 
     /// `input` with a neutral letter in place of each known trigger.

@@ -1,0 +1,245 @@
+//! Installs each release in corpus/known-bugs.json and measures whether `pctcheck check` shows and gates its bug.
+//!
+//! `cargo bench --bench known_bugs [-- PART-OF-AN-ID]`. It needs npm, pip and cargo, and their registries.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::time::Instant;
+
+use pctcheck::examiner::Examiner;
+use pctcheck::subject::{Launch, Spec, build};
+use pctcheck::{Profile, Result, Value, files};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Bug {
+    id: String,
+    ecosystem: String,
+    package: String,
+    buggy: String,
+    fixed: Option<String>,
+    profile: String,
+    setup: String,
+    call: String,
+    kind: String,
+}
+
+#[derive(Deserialize)]
+struct Report {
+    findings: Vec<Shown>,
+    choices: Vec<Shown>,
+}
+
+#[derive(Deserialize)]
+struct Shown {
+    #[serde(default)]
+    cause: String,
+    input: Value,
+    actual: Value,
+}
+
+/// The causes that count as a kind, for bugs that have no fixed release to compare with.
+const KINDS: &[(&str, &[&str])] = &[
+    ("malformed-escape-throws", &["rejects-malformed-escape"]),
+    ("lone-surrogate", &["lone-surrogate"]),
+    ("invalid-utf8", &["invalid-utf8-undecoded", "whole-value-undecoded"]),
+    ("astral", &["astral-as-surrogates"]),
+    ("double-encoding", &["encodes-twice"]),
+    ("stray-percent-not-encoded", &["percent-unescaped"]),
+    ("normalise-over-decodes", &["decodes-too-much"]),
+];
+
+const COMPONENTS: &[&str] =
+    &["unreserved", "userinfo", "reg-name", "path-segment", "path", "query", "query-value", "fragment"];
+const STRICT_NODE: &str =
+    "encodeURIComponent(x).replace(/[!'()*]/g, c => '%' + c.charCodeAt(0).toString(16).toUpperCase())";
+
+/// Functions that are right, each as a profile, a language and an expression.
+fn correct_functions() -> Vec<(String, &'static str, String)> {
+    let builtins =
+        ["encodeURIComponent", "encodeURI", "decodeURIComponent", "decodeURI", "escape", "unescape"];
+    let mut all: Vec<_> =
+        builtins.iter().map(|name| (format!("ecma/{name}"), "--node", format!("{name}(x)"))).collect();
+    for component in COMPONENTS {
+        all.push((format!("rfc3986/{component}"), "--node", STRICT_NODE.into()));
+        all.push((format!("rfc3986/{component}"), "--python", "quote(x, safe='')".into()));
+    }
+    let decoders = [
+        ("--node", "decodeURIComponent(x)"),
+        ("--python", "unquote(x, errors='strict')"),
+        ("--node", "(() => { try { return decodeURIComponent(x) } catch { return x } })()"),
+        (
+            "--node",
+            "x.replace(/(%[0-9a-f]{2})+/gi, run => { try { return decodeURIComponent(run) } catch { return run } })",
+        ),
+        ("--python", "unquote(x)"),
+        ("--python", "unquote(x, errors='surrogateescape')"),
+    ];
+    all.extend(decoders.map(|(language, code)| ("rfc3986/decode-utf8".into(), language, code.into())));
+    all
+}
+
+/// One installed release.
+struct Release<'a> {
+    bug: &'a Bug,
+    spec: Spec,
+}
+
+impl<'a> Release<'a> {
+    fn install(bug: &'a Bug, version: &str) -> Result<Self> {
+        let (package, call) = (&bug.package, Some(bug.call.clone()));
+        let into_cache = |command: &[&str]| {
+            let label = format!("release-{}-{version}", package.replace(['/', '@'], ""));
+            build::cached(&label, "", &[("package.json", "{}")], |folder| {
+                build::run(&Launch { folder: Some(folder.into()), ..Launch::new(command) }).map(drop)
+            })
+        };
+        let base = Spec { setup: bug.setup.clone(), ..Spec::default() };
+        let spec = match &*bug.ecosystem {
+            "npm" => {
+                let folder = into_cache(&[
+                    "npm",
+                    "install",
+                    "--ignore-scripts",
+                    "--no-audit",
+                    &format!("{package}@{version}"),
+                ])?;
+                Spec { node: call, folder: Some(folder), ..base }
+            }
+            "pypi" => {
+                // The C extensions of old releases no longer compile, and each has a pure Python twin.
+                let pure = format!("{}_NO_EXTENSIONS=1", package.to_uppercase());
+                let folder = into_cache(&[
+                    "env",
+                    &pure,
+                    "python3",
+                    "-m",
+                    "pip",
+                    "install",
+                    "--target=.",
+                    &format!("{package}=={version}"),
+                ])?;
+                Spec { python: call, folder: Some(folder), ..base }
+            }
+            _ => Spec { rust: call, crates: vec![format!("{package}@{version}")], ..base },
+        };
+        Ok(Self { bug, spec })
+    }
+
+    /// Runs the command line. Returns its exit status and its report.
+    fn check(&self, more: &[&str]) -> (i32, Report) {
+        let (language, code) = self.spec.given()[0];
+        let flag = format!("--{language}");
+        let mut arguments = vec!["--profile", &self.bug.profile, &flag, code, "--setup", &self.spec.setup];
+        arguments.extend(self.spec.crates.iter().flat_map(|name| ["--crate", name]));
+        check(self.spec.folder.as_deref().unwrap_or(Path::new(".")), &[&arguments, more].concat())
+    }
+
+    /// The first of the buggy release's findings and choices on which this release is right, or chooses otherwise.
+    fn mends(&self, buggy: &Report) -> Result<Option<String>> {
+        let mut examiner = Examiner::start(&self.spec.subject(None, Profile::named(&self.bug.profile)?)?)?;
+        for shown in buggy.findings.iter().chain(&buggy.choices) {
+            let case = examiner.ask(examiner.input(&shown.input))?.pop();
+            if case.is_some_and(|case| !case.is_wrong() && case.answer != shown.actual) {
+                return Ok(Some(if shown.cause.is_empty() {
+                    "a choice".into()
+                } else {
+                    shown.cause.clone()
+                }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn check(folder: &Path, arguments: &[&str]) -> (i32, Report) {
+    #[derive(Deserialize)]
+    struct Document {
+        results: Vec<Report>,
+    }
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pctcheck"));
+    let output = command
+        .current_dir(folder)
+        .args(["check", "--format=json"])
+        .args(arguments)
+        .output()
+        .expect("it starts");
+    let report =
+        serde_json::from_slice(&output.stdout).ok().and_then(|mut document: Document| document.results.pop());
+    let report =
+        report.unwrap_or_else(|| panic!("{arguments:?}: {}", String::from_utf8_lossy(&output.stderr)));
+    (output.status.code().unwrap_or(-1), report)
+}
+
+/// How many were met, of how many.
+#[derive(Default)]
+struct Score(usize, usize);
+
+impl Score {
+    fn add(&mut self, met: bool) -> &'static str {
+        *self = Self(self.0 + usize::from(met), self.1 + 1);
+        if met { "yes" } else { "NO" }
+    }
+}
+
+fn main() -> Result<ExitCode> {
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let list = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../corpus/known-bugs.json");
+    let bugs: Vec<Bug> = files::parse_json(&list, &files::read(&list)?)?;
+    let scratch = tempfile::tempdir().expect("a temporary folder");
+    let [mut shown, mut gated, mut kind, mut quiet] = <[Score; 4]>::default();
+    let (mut most_findings, mut slowest) = (0, 0f64);
+    println!("| Bug | Shown | As | Gated | Findings | Seconds |\n| --- | --- | --- | --- | --- | --- |");
+    for bug in bugs.iter().filter(|bug| bug.id.contains(&filter)) {
+        let buggy = Release::install(bug, &bug.buggy)?;
+        buggy.spec.subject(None, Profile::named(&bug.profile)?)?.start()?;
+        let started = Instant::now();
+        let (_, report) = buggy.check(&[]);
+        let seconds = started.elapsed().as_secs_f64();
+        (most_findings, slowest) = (most_findings.max(report.findings.len()), slowest.max(seconds));
+        let (is_shown, cause, is_gated) = if let Some(version) = &bug.fixed {
+            let fixed = Release::install(bug, version)?;
+            let baseline = format!("--baseline={}", scratch.path().join(&bug.id).display());
+            fixed.check(&[&baseline, "--update-baseline"]);
+            let gates = (fixed.check(&[&baseline]).0, buggy.check(&[&baseline]).0) == (0, 1);
+            let cause = fixed.mends(&report)?;
+            (shown.add(cause.is_some()), cause, gated.add(gates))
+        } else {
+            let causes =
+                KINDS.iter().find(|(kind, _)| *kind == bug.kind).map_or(&[][..], |(_, causes)| causes);
+            let cause = report
+                .findings
+                .iter()
+                .map(|finding| finding.cause.clone())
+                .find(|cause| causes.contains(&&**cause));
+            (kind.add(cause.is_some()), cause, "no fix")
+        };
+        println!(
+            "| {} | {is_shown} | {} | {is_gated} | {} | {seconds:.1} |",
+            bug.id,
+            cause.unwrap_or_default(),
+            report.findings.len()
+        );
+    }
+    for (profile, language, code) in correct_functions().iter().filter(|_| filter.is_empty()) {
+        let setup = if *language == "--python" { "from urllib.parse import *" } else { "" };
+        if quiet.add(check(scratch.path(), &["--profile", profile, language, code, "--setup", setup]).0 == 0)
+            != "yes"
+        {
+            println!("false alarm: {code} under {profile}");
+        }
+    }
+    println!(
+        "\nshown: {} of {}\nof the right kind, where there is no fix: {} of {}",
+        shown.0, shown.1, kind.0, kind.1
+    );
+    println!(
+        "gated: {} of {}\nfalse alarms: {} in {} correct functions",
+        gated.0,
+        gated.1,
+        quiet.1 - quiet.0,
+        quiet.1
+    );
+    println!("most findings: {most_findings}\nslowest check: {slowest:.1} s");
+    Ok(ExitCode::from(u8::from([shown, gated, kind, quiet].iter().any(|score| score.0 < score.1))))
+}
