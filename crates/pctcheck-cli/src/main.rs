@@ -5,6 +5,7 @@ mod config;
 mod declaration;
 mod explain;
 mod format;
+mod fuzzing;
 mod output;
 mod pipe;
 mod progress;

@@ -51,14 +51,17 @@ pub fn default_jobs() -> usize {
 
 /// Checks `subject` against its profile.
 pub fn check(subject: &Subject, options: Options<'_>) -> Result<Report> {
-    run(subject, options).map_err(|error| error.at(&subject.name))
+    let report =
+        Runner::start(subject, options.jobs).and_then(|mut runner| check_running(&mut runner, options));
+    report.map_err(|error| error.at(&subject.name))
 }
 
-fn run(subject: &Subject, options: Options<'_>) -> Result<Report> {
-    let mut runner = Runner::start(subject, options.jobs)?;
+/// Checks a subject that has started, and leaves it running.
+pub fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Result<Report> {
+    let subject = runner.subject;
     let started = Instant::now();
     let mut report = Report::new(subject, &runner.examiner);
-    let mut all = vec![builtin_vectors(&runner)];
+    let mut all = vec![builtin_vectors(runner)];
     all.extend(sweeps(&subject.profile, options.depth));
     let total = all.iter().map(|sweep| sweep.len).sum();
     let done = std::cell::Cell::new(0);
@@ -80,12 +83,12 @@ fn run(subject: &Subject, options: Options<'_>) -> Result<Report> {
             report.sweeps.insert(sweep.name, tally);
         }
         if index == 0 {
-            first_answers = probe_for_state(&mut runner, Vec::new())?;
-            own_findings = run_own_vectors(&mut runner, options.vectors, &mut report)?;
+            first_answers = probe_for_state(runner, Vec::new())?;
+            own_findings = run_own_vectors(runner, options.vectors, &mut report)?;
         }
     }
-    probe_for_state(&mut runner, first_answers)?;
-    let Runner { examiner, triage, .. } = &mut runner;
+    probe_for_state(runner, first_answers)?;
+    let Runner { examiner, triage, .. } = runner;
     let answers = triage.ask(examiner, choices::questions(&subject.profile))?;
     report.choices = choices::choices(examiner, &answers);
     triage.explain(examiner, answers.into_iter().filter(Case::is_wrong).collect())?;

@@ -23,7 +23,7 @@ pub mod triage;
 pub mod value;
 pub mod vectors;
 
-pub use check::{Options, Progress, check, default_jobs};
+pub use check::{Options, Progress, check, check_running, default_jobs};
 pub use error::{Error, Result};
 pub use profile::{Contract, Level, Profile, Verdict};
 pub use report::Report;

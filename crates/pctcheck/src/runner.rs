@@ -12,7 +12,7 @@ use crate::{Result, Subject, Verdict};
 const SEGMENT_BYTES: usize = 3 << 20;
 /// What a case takes in memory on top of its input.
 const CASE_BYTES: usize = 72;
-/// Below this many inputs, a second copy of the subject is not worth its start.
+/// Until the sweeps add up to this many bytes, a second copy of the subject is not worth its start.
 const WORTH_SHARING: usize = 2 << 20;
 
 /// What a sweep, or a part of one, came to.
@@ -44,7 +44,7 @@ impl Tally {
 
 /// One subject under examination.
 pub struct Runner<'a> {
-    subject: &'a Subject,
+    pub(crate) subject: &'a Subject,
     jobs: usize,
     /// The copy that triage asks.
     pub examiner: Examiner,
@@ -68,6 +68,31 @@ impl<'a> Runner<'a> {
         })
     }
 
+    /// Starts the further copies of the subject, unless they are running.
+    pub fn start_copies(&mut self) -> Result<()> {
+        while self.others.len() + 1 < self.jobs {
+            self.others.push(Examiner::start(self.subject)?);
+        }
+        Ok(())
+    }
+
+    /// Does `work` on each running copy at once. It is given the copy's number and how many there are.
+    pub fn on_every_copy<T: Send>(
+        &mut self,
+        work: impl Fn(usize, usize, &mut Examiner, &Triggers) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let (triggers, copies, work) = (self.triage.triggers(), 1 + self.others.len(), &work);
+        thread::scope(|scope| {
+            let others = (1..).zip(&mut self.others);
+            let threads: Vec<_> = others
+                .map(|(copy, other)| scope.spawn(move || work(copy, copies, other, triggers)))
+                .collect();
+            let own = work(0, copies, &mut self.examiner, triggers);
+            let joined = threads.into_iter().map(|thread| thread.join().expect("judging does not panic"));
+            std::iter::once(own).chain(joined).collect()
+        })
+    }
+
     /// Runs a sweep and traces its wrong answers. `advance` hears how many more inputs are done.
     /// `None` means that the subject crashed or hung too often.
     pub fn run(&mut self, sweep: &Sweep, advance: &dyn Fn(usize)) -> Result<Option<Tally>> {
@@ -75,8 +100,8 @@ impl<'a> Runner<'a> {
         let samples = (1..=8).filter_map(|eighth| (sweep.len * eighth / 8).checked_sub(1));
         let weight = CASE_BYTES + samples.map(|index| sweep.input(index).len()).max().unwrap_or(0);
         self.weight_so_far += weight * sweep.len;
-        while self.weight_so_far > WORTH_SHARING && self.others.len() + 1 < self.jobs {
-            self.others.push(Examiner::start(self.subject)?);
+        if self.weight_so_far > WORTH_SHARING {
+            self.start_copies()?;
         }
         let step = (SEGMENT_BYTES / weight).max(1);
         let mut tally = Tally::default();
@@ -96,17 +121,8 @@ impl<'a> Runner<'a> {
 
     fn run_segment(&mut self, sweep: &Sweep, segment: &Range<usize>) -> Result<Option<(Tally, Vec<Case>)>> {
         while !self.triage.is_out_of_restarts() {
-            let (triggers, copies) = (self.triage.triggers(), 1 + self.others.len());
-            let share = |copy: usize, examiner: &mut Examiner| {
+            let shares = self.on_every_copy(|copy, copies, examiner, triggers| {
                 run_share(examiner, triggers, sweep, segment.clone().skip(copy).step_by(copies))
-            };
-            let shares = thread::scope(|scope| {
-                let others = self.others.iter_mut().enumerate();
-                let threads: Vec<_> =
-                    others.map(|(index, other)| scope.spawn(move || share(index + 1, other))).collect();
-                let own = share(0, &mut self.examiner);
-                let joined = threads.into_iter().map(|thread| thread.join().expect("judging does not panic"));
-                std::iter::once(own).chain(joined).collect::<Result<Vec<_>>>()
             })?;
             let (mut tally, mut wrong) = (Tally::default(), Vec::new());
             for (part, cases) in shares {

@@ -7,6 +7,7 @@ mod diff;
 mod encode;
 mod explain;
 mod export;
+mod fuzz;
 mod identify;
 mod list;
 mod survey;
@@ -40,6 +41,7 @@ verbs! {
     Encode => encode,
     Decode => decode,
     Explain => explain,
+    Fuzz => fuzz,
     List => list,
     Export => export,
     Completions => completions,

@@ -171,10 +171,10 @@ const NAMED: &[Named] = &[
         "decodes twice, so an escaped % is read as the start of an escape",
         "decode once, in one pass from the left")
         .citing(ENCODE_ONCE),
-    cause("decodes-before-splitting", |c| c.shows(&[Splits]) && c.is_a(Family::Escape),
+    cause("decodes-before-splitting", |c| c.shows(&[Splits]) && matches!(c.core[..], [Class::EscapedAscii(_)]),
         "decodes before it splits, so an escaped {} acts as a delimiter",
         "split first, then decode each part"),
-    cause("splits-on-data", |c| c.shows(&[Splits]) && c.is_a(Family::Punctuation) && !c.is_one_of("="),
+    cause("splits-on-data", |c| c.shows(&[Splits]) && c.has_a(Family::Punctuation) && !c.is_one_of("=") && c.member().is_some(),
         "splits at {}, which is data",
         "if it is meant as a delimiter, declare it with --structure"),
     cause("equals-in-value", |c| c.decodes() && c.is_one_of("=") && c.pairs > 0 && c.is_wrong_value(),

@@ -91,6 +91,8 @@ impl<'a> Clue<'a> {
     pub fn member(&self) -> Option<u8> {
         match (&self.core[..], &self.letters[..]) {
             ([only], []) => only.ascii(),
+            // The second pair that shows a character to be a delimiter brings an = with it.
+            ([first, Class::Ascii(b'=')], []) if self.shows(&[Symptom::Splits]) => first.ascii(),
             ([], [letter]) => Some(*letter),
             _ => None,
         }

@@ -22,7 +22,7 @@ pub(crate) use self::symptom::{Mark, Symptom};
 pub use self::trigger::{Masked, Triggers};
 use crate::examiner::{Case, Examiner};
 use crate::report::{Example, Finding};
-use crate::token::{Class, Family, Syntax, Token};
+use crate::token::{Family, Syntax, Token};
 use crate::value::Value;
 use crate::{Level, Result};
 
@@ -192,14 +192,13 @@ impl Triage {
     fn is_news(&mut self, examiner: &Examiner, case: &Case) -> bool {
         let mark = Mark::of(examiner, case);
         if case.answer.is_fatal() {
-            return true;
-        }
-        if mark.is_transparent() {
-            return self.is_first((mark, case.input.len().min(8)));
+            return matches!(self.triggers.defuse(&case.input), Masked::Untouched)
+                && !self.is_out_of_restarts();
         }
         let tokens = self.syntax.tokens(&case.input);
         let (alike, any) = self.triggers.accounts_for(&case.input, &tokens, mark);
         match sole_token(self.syntax, &case.input, &tokens) {
+            _ if mark.is_transparent() => !any && self.is_first((mark, case.input.len().min(8))),
             _ if !any => true,
             // A known trigger with another symptom is another fault.
             Some(only) => self.is_first((only.class, only.is_lower_case_escape(&case.input), mark)),
@@ -328,17 +327,4 @@ impl Triage {
         });
         unstable.chain(groups.iter().map(finding)).collect()
     }
-}
-
-/// A summary of what an input and its answer are like. A fuzzer favours inputs that give a new one.
-pub fn behaviour(examiner: &Examiner, case: &Case) -> u64 {
-    let tokens = examiner.profile.syntax().tokens(&case.input);
-    let classes = tokens.iter().map(|token| token.class);
-    let families = classes.fold(0u32, |bits, class: Class| bits | 1 << class.family() as u32);
-    hash((
-        families,
-        case.is_wrong().then(|| Mark::of(examiner, case)),
-        case.verdict,
-        case.answer.error_class(),
-    ))
 }

@@ -24,6 +24,8 @@ fn size(input: &[u8], tokens: &[Token]) -> (usize, usize) {
 fn is_foreign(token: &Token, present: &[Class]) -> bool {
     match token.class.family() {
         Family::Gap => !present.contains(&token.class),
+        // A cut can turn a separator into data.
+        _ if token.class == Class::Ascii(b'=') => !present.contains(&token.class),
         family @ (Family::Escape | Family::BadUtf8 | Family::Malformed) => {
             !present.iter().any(|class| class.family() == family)
         }
@@ -163,6 +165,19 @@ fn settle_hex_case(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
     Ok(probe.first(vec![upper, plainest], |other| other.gross() == gross)?.unwrap_or(case))
 }
 
+/// A character that is taken for a delimiter only seems to be lost at an edge. Between letters, it shows what it does.
+fn clarify(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
+    let (syntax, mark) = (probe.examiner.profile.syntax(), Mark::of(probe.examiner, &case));
+    let tokens = syntax.tokens(&case.input);
+    let sole =
+        sole_token(syntax, &case.input, &tokens).filter(|token| matches!(token.class, Class::Ascii(_)));
+    let Some(token) = sole.filter(|_| mark.symptom == Symptom::Lost) else { return Ok(case) };
+    let (frame, text) = (Frame::of(&probe.examiner.profile), &case.input[token.span.clone()]);
+    let endings: &[&[u8]] = if syntax.separators == Some((b'&', b'=')) { &[b"x", b"v=v"] } else { &[b"x"] };
+    let padded = endings.iter().map(|ending| frame.value(&[b"x", text, ending].concat())).collect();
+    Ok(probe.first(padded, |other| other.symptom == Symptom::Splits)?.unwrap_or(case))
+}
+
 /// `case` with each token as ordinary as the fault allows, so that one fault has one witness.
 pub fn generalise(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
     let mut case = settle_hex_case(probe, case)?;
@@ -196,5 +211,5 @@ pub fn generalise(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
             case = plainer;
         }
     }
-    Ok(case)
+    clarify(probe, case)
 }

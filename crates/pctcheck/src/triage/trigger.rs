@@ -166,7 +166,10 @@ impl Triggers {
         let simpler =
             |trigger: &&Trigger| trigger.cause != cause && (1..own).contains(&trigger.elements.len());
         let mut others = self.known.iter().filter(simpler);
-        others.any(|trigger| trigger.gross == mark.gross() && trigger.matches(witness, &tokens, pairs))
+        others.any(|trigger| {
+            (trigger.gross == mark.gross() || mark.is_transparent())
+                && trigger.matches(witness, &tokens, pairs)
+        })
     }
 
     /// `input` with a neutral letter in place of each known trigger.

@@ -1,0 +1,95 @@
+//! One chunk of inputs, made and judged on one core. Its outcome depends only on its number and on the round's start.
+
+use pctcheck::examiner::{Case, Examiner};
+use pctcheck::inputs::{Frame, generator};
+use pctcheck::triage::{Masked, Triggers};
+use pctcheck::{Result, Verdict};
+
+use super::corpus::{Corpus, behaviour};
+
+/// How many inputs a chunk has.
+pub const CHUNK: u64 = 1024;
+/// The longest input of most chunks. Short inputs are quicker, and most faults need no more.
+const USUAL_LEN: usize = 64;
+/// One chunk in this many may have long inputs.
+const LONG_EVERY: u64 = 32;
+/// One input in this many keeps its known triggers, for faults that need one of them.
+const UNMASKED_EVERY: usize = 8;
+
+/// What all chunks of a round share.
+pub struct Round<'a> {
+    pub corpus: &'a Corpus,
+    pub triggers: &'a Triggers,
+    pub seed: u64,
+    pub max_len: usize,
+}
+
+#[derive(Default)]
+pub struct Harvest {
+    pub cases: usize,
+    pub withheld: usize,
+    pub wrong: Vec<Case>,
+    /// Behaviours that the corpus lacks, each with the entropy that drew it.
+    pub novel: Vec<(usize, Vec<u8>)>,
+}
+
+impl Round<'_> {
+    /// Makes and judges the first `count` inputs of chunk `number`.
+    pub fn run(&self, examiner: &mut Examiner, number: u64, count: usize) -> Result<Harvest> {
+        let mut random =
+            fastrand::Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed));
+        let mut pool = Vec::with_capacity(count * 24);
+        let mut draw = |_| {
+            let start = pool.len();
+            self.corpus.draw(&mut random, &mut pool);
+            start..pool.len()
+        };
+        let spans: Vec<_> = (0..count).map(&mut draw).collect();
+        let max_len =
+            if number % LONG_EVERY == LONG_EVERY - 1 { self.max_len } else { self.max_len.min(USUAL_LEN) };
+        self.judge(examiner, spans.into_iter().map(|span| &pool[span]), max_len)
+    }
+
+    /// Judges the inputs that these entropies stand for.
+    pub fn judge<'e>(
+        &self,
+        examiner: &mut Examiner,
+        entropies: impl Iterator<Item = &'e [u8]>,
+        max_len: usize,
+    ) -> Result<Harvest> {
+        let frame = Frame::of(&examiner.profile);
+        let mut harvest = Harvest::default();
+        let (mut inputs, mut sources) =
+            (Vec::with_capacity(CHUNK as usize), Vec::with_capacity(CHUNK as usize));
+        for (index, entropy) in entropies.enumerate() {
+            let input = generator::generate(frame, examiner.strings, entropy, max_len);
+            let masked = if index % UNMASKED_EVERY == 0 {
+                self.triggers.defuse(&input)
+            } else {
+                self.triggers.mask(&input)
+            };
+            let input = match masked {
+                Masked::Cleaned(cleaned) => cleaned,
+                Masked::Nothing if self.triggers.has_hazards() => continue,
+                _ => input,
+            };
+            if examiner.profile.withholds(&input) {
+                harvest.withheld += 1;
+            } else if examiner.profile.covers(&input, examiner.strings) {
+                inputs.push(input);
+                sources.push(entropy);
+            }
+        }
+        examiner.examine(&inputs, |index, answer, verdict| {
+            harvest.cases += 1;
+            let behaviour = behaviour(&inputs[index], &answer, verdict);
+            if !self.corpus.has_seen(behaviour) {
+                harvest.novel.push((behaviour, sources[index].into()));
+            }
+            if matches!(verdict, Verdict::Wrong(_)) {
+                harvest.wrong.push(Case { input: inputs[index].clone(), answer, verdict });
+            }
+        })?;
+        Ok(harvest)
+    }
+}
