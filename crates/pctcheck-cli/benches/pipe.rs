@@ -1,6 +1,7 @@
 //! `pctcheck encode` and `decode` on 1 GB of mixed text, against the library on the same text.
 //!
-//! Run with `cargo bench -p pctcheck-cli --bench pipe`. It needs `cat`, and reads peak memory from Linux's /proc.
+//! Run with `cargo bench -p pctcheck-cli --bench pipe [-- MEGABYTES]`. It needs `cat`, and reads peak memory
+//! from Linux's /proc.
 
 #[allow(dead_code)]
 #[path = "../../pct-codec/benches/peers/inputs.rs"]
@@ -16,7 +17,6 @@ use std::time::Instant;
 
 use pct_codec::sets::UNRESERVED;
 
-const TOTAL_BYTES: usize = 1_000_000_000;
 const RUNS: usize = 5;
 const CHUNK_LEN: usize = 64 * 1024;
 
@@ -31,7 +31,8 @@ struct Work {
 impl Work {
     fn new(strings: Vec<String>, outputs: &[String]) -> Self {
         let block = strings.concat().into_bytes();
-        let repeats = TOTAL_BYTES.div_ceil(block.len());
+        let megabytes: usize = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1000);
+        let repeats = (megabytes * 1_000_000).div_ceil(block.len());
         Self { strings, block, repeats, output_len: repeats * outputs.concat().len() }
     }
 
