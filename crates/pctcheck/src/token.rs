@@ -272,9 +272,12 @@ impl Syntax {
         };
         let mut names = HashSet::new();
         let several = input.contains(&and);
-        let mut at = 0;
-        for piece in input.split(|&byte| byte == and) {
-            tokens.extend(usize::checked_sub(at, 1).map(separator));
+        // A parser may drop a leading ?, so it is no part of the first name.
+        let start = usize::from(and == b'&' && input[0] == b'?');
+        tokens.extend((start > 0).then_some(Token { class: Class::Ascii(b'?'), span: 0..1 }));
+        let mut at = start;
+        for piece in input[start..].split(|&byte| byte == and) {
+            tokens.extend((at > start).then(|| separator(at - 1)));
             let (name, value) = pairs::halves(piece, equals);
             let name_end = at + name.len();
             self.push_text(

@@ -130,6 +130,7 @@ impl Contract {
 
 fn repeats_a_name(syntax: Syntax, input: &[u8]) -> bool {
     let repeats =
-        |input| syntax.tokens(input).iter().any(|token| token.class == Class::Gap(Gap::RepeatedName));
-    repeats(input) || input.strip_prefix(b"?").is_some_and(repeats)
+        |input: &[u8]| syntax.tokens(input).iter().any(|token| token.class == Class::Gap(Gap::RepeatedName));
+    // A leading ? may be dropped or kept.
+    repeats(input) || input.starts_with(b"?") && repeats(&[b"&", input].concat())
 }

@@ -1,11 +1,14 @@
 //! What a minimal wrong case looks like: the facts that causes are named from.
 
+use pct_codec::sets::rfc3986::QUERY;
+
 use super::{Mark, Symptom, core};
 use crate::Profile;
 use crate::examiner::{Case, Examiner};
 use crate::inputs::alphabet::RESERVED_NAMES;
 use crate::profile::Role;
-use crate::token::{Class, Family, Flaw, Gap, Script, Tail};
+use crate::token::{Class, Family, Flaw, Gap, Script, Tail, Token};
+use crate::value::Strings;
 
 pub struct Clue<'a> {
     pub profile: &'a Profile,
@@ -24,7 +27,11 @@ impl<'a> Clue<'a> {
     pub fn of(examiner: &'a Examiner, case: &'a Case) -> Self {
         let syntax = examiner.profile.syntax();
         let tokens = syntax.tokens(&case.input);
-        let core: Vec<_> = core(&tokens).iter().map(|token| token.class).collect();
+        let class = |token: &Token| match (token.class, examiner.strings) {
+            (Class::LoneSurrogate, Strings::Bytes) => Class::InvalidByte,
+            (class, _) => class,
+        };
+        let core: Vec<_> = core(&tokens).iter().map(class).collect();
         let plain = || tokens.iter().map(|token| token.class).filter(|class| class.family() == Family::Plain);
         let letters: Vec<_> = plain().filter(|class| !class.is_neutral()).filter_map(Class::ascii).collect();
         let padding = plain().filter(|class| class.is_neutral()).filter_map(Class::ascii).count();
@@ -105,6 +112,10 @@ impl<'a> Clue<'a> {
                 Family::Control
             }
             Class::EscapedAscii(byte) if byte.is_ascii_control() => Family::Control,
+            // Rewriting the escape of a character that a URI could hold raw is what changes a URI's meaning.
+            Class::EscapedAscii(byte) if self.profile.role() == Role::Rewrites && QUERY.escapes(*byte) => {
+                Family::NonAscii
+            }
             _ => class.family(),
         });
         let exotic = self.is_long || self.has_reserved_name();

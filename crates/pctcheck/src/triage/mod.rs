@@ -5,6 +5,7 @@
 
 mod causes;
 mod clue;
+mod named;
 mod probe;
 mod shrink;
 mod symptom;
@@ -14,9 +15,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub(crate) use self::causes::UNSTABLE;
-pub use self::causes::named_causes;
 use self::clue::Clue;
 pub(crate) use self::clue::noun;
+pub use self::named::named_causes;
 use self::probe::{Budget, Probe};
 pub(crate) use self::symptom::{Mark, Symptom};
 pub use self::trigger::{Masked, Triggers};

@@ -136,6 +136,7 @@ fn stand_ins(class: Class, symptom: Symptom, alone: bool) -> Vec<&'static str> {
             all.push(" ")
         }
         Class::Ascii(byte) if byte.is_ascii_control() => all.push("\x01"),
+        Class::Ascii(b'\\') if !alone => all.push("/"),
         Class::Char(_) => all.extend(CHARS),
 
         Class::LoneSurrogate | Class::InvalidByte => all.push("é"),
@@ -165,22 +166,29 @@ fn settle_hex_case(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
     Ok(probe.first(vec![upper, plainest], |other| other.gross() == gross)?.unwrap_or(case))
 }
 
-/// A character that is taken for a delimiter only seems to be lost at an edge. Between letters, it shows what it does.
+/// At an edge, a delimiter only seems to be lost, and a lost character only seems to be trimmed.
+/// Between letters, each shows what happens to it.
 fn clarify(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
-    let (syntax, mark) = (probe.examiner.profile.syntax(), Mark::of(probe.examiner, &case));
+    let syntax = probe.examiner.profile.syntax();
+    let clearer = match Mark::of(probe.examiner, &case).symptom {
+        Symptom::Lost => Symptom::Splits,
+        Symptom::Trimmed => Symptom::Lost,
+        _ => return Ok(case),
+    };
     let tokens = syntax.tokens(&case.input);
-    let sole =
-        sole_token(syntax, &case.input, &tokens).filter(|token| matches!(token.class, Class::Ascii(_)));
-    let Some(token) = sole.filter(|_| mark.symptom == Symptom::Lost) else { return Ok(case) };
+    let sole = sole_token(syntax, &case.input, &tokens)
+        .filter(|token| matches!(token.class, Class::Ascii(_) | Class::Char(_)));
+    let Some(token) = sole else { return Ok(case) };
     let (frame, text) = (Frame::of(&probe.examiner.profile), &case.input[token.span.clone()]);
     let endings: &[&[u8]] = if syntax.separators == Some((b'&', b'=')) { &[b"x", b"v=v"] } else { &[b"x"] };
     let padded = endings.iter().map(|ending| frame.value(&[b"x", text, ending].concat())).collect();
-    Ok(probe.first(padded, |other| other.symptom == Symptom::Splits)?.unwrap_or(case))
+    Ok(probe.first(padded, |other| other.symptom == clearer)?.unwrap_or(case))
 }
 
 /// `case` with each token as ordinary as the fault allows, so that one fault has one witness.
 pub fn generalise(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
-    let mut case = settle_hex_case(probe, case)?;
+    let case = settle_hex_case(probe, case)?;
+    let mut case = clarify(probe, case)?;
     let syntax = probe.examiner.profile.syntax();
     let frame = Frame::of(&probe.examiner.profile);
     let count = core(&syntax.tokens(&case.input)).len();
@@ -190,6 +198,13 @@ pub fn generalise(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
         let Some(token) = core(&tokens).get(place).cloned() else { break };
         let own = &case.input[token.span.clone()];
         let mut texts = stand_ins(token.class, mark.symptom, count == 1);
+        // What is structure to a parser is often so whether it is escaped or not.
+        let decoded = pct_codec::decode_utf8_lossy(own);
+        if count > 1
+            && matches!(token.class, Class::EscapedAscii(byte) if byte.is_ascii_punctuation() && byte != b'%')
+        {
+            texts.push(&decoded);
+        }
         texts.truncate(texts.iter().position(|text| text.as_bytes() == own).unwrap_or(texts.len()));
         if count > 1 || case.input.len() > 4 * FEW_PIECES {
             // A stand-in that is wrong by itself would only show its own cause.
@@ -211,5 +226,5 @@ pub fn generalise(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
             case = plainer;
         }
     }
-    clarify(probe, case)
+    Ok(case)
 }

@@ -186,7 +186,6 @@ fn compare(input: &[u8], want: &[u8], got: &[u8], role: Role) -> Symptom {
     let (meant, said) = (meaning(want), meaning(got));
     let latin1 = |bytes: &[u8]| bytes.iter().map(|&byte| char::from(byte)).collect::<String>();
     let no_replacements = |text: &str| text.replace(char::REPLACEMENT_CHARACTER, "");
-    let replacements = |text: &str| text.matches(['\u{FFFD}', '?']).count();
     let spaced = |text: &[u8]| lossy(text).replace('+', " ");
     let blank = |c: char| c.is_whitespace() || c <= ' ' || c == '\u{FEFF}';
     let (name, value) = meant.split_once('=').unwrap_or(("", &meant));
@@ -247,7 +246,9 @@ fn compare(input: &[u8], want: &[u8], got: &[u8], role: Role) -> Symptom {
             meant != said && (meant.to_lowercase() == said || meant.to_uppercase() == said)
         }),
         (Symptom::Replaced, &|| {
-            replacements(&said) > replacements(&meant) || said.contains('?') && !meant.contains('?')
+            // Some encoders write ? for what they cannot encode.
+            let count = |text: &str| text.matches(|c| c == '\u{FFFD}' || escapes_out && c == '?').count();
+            count(&said) > count(&meant) || escapes_out && said.contains('?') && !meant.contains('?')
         }),
         (Symptom::Lost, &|| is_subsequence(got, want) || is_subsequence(got, input)),
         (Symptom::Invents, &|| input.contains(&b'%') && !got.contains(&b'%')),

@@ -1,0 +1,88 @@
+//! `check`, `identify`, `diff` and `fuzz`, run as users run them.
+
+mod baselines;
+mod contracts;
+mod faults;
+mod files;
+mod fuzz;
+mod manual;
+mod one_liners;
+#[allow(dead_code)]
+#[path = "../formats/project.rs"]
+mod project;
+
+use project::{Outcome, Project, need};
+use serde_json::Value;
+
+impl Outcome {
+    /// The first result of a JSON report.
+    fn result(&self) -> Value {
+        let document: Value =
+            serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{}", self.stderr));
+        assert!(document["results"][0].is_object(), "{}", self.stderr);
+        document["results"][0].clone()
+    }
+
+    /// The `field` of each finding.
+    fn findings(&self, field: &str) -> Vec<Value> {
+        self.result()["findings"].as_array().unwrap().iter().map(|finding| finding[field].clone()).collect()
+    }
+
+    #[track_caller]
+    fn passes(&self) -> &Self {
+        assert_eq!(self.status, 0, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that the run could not be done, and says each of `phrases`.
+    #[track_caller]
+    fn refuses(&self, phrases: &[&str]) {
+        assert_eq!(self.status, 2, "{}{}", self.stdout, self.stderr);
+        phrases
+            .iter()
+            .for_each(|phrase| assert!(self.stderr.contains(phrase), "no {phrase:?} in {}", self.stderr));
+    }
+}
+
+impl Project {
+    /// An empty project, if `program` is installed.
+    fn with(program: &str) -> Option<Self> {
+        need(program).map(|_| Self::empty())
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        pctcheck::files::write_atomically(&self.path().join(name), contents).unwrap();
+    }
+
+    /// A quick check of a JavaScript expression, as JSON.
+    fn node(&self, profile: &str, expression: &str, more: &[&str]) -> Outcome {
+        self.check("json", &[&["--profile", profile, "--node", expression], more].concat())
+    }
+
+    /// The same for a Python expression, which can use urllib.parse.
+    fn python(&self, profile: &str, expression: &str, more: &[&str]) -> Outcome {
+        let setup = "import os, sys, time; from urllib.parse import *";
+        self.check(
+            "json",
+            &[&["--profile", profile, "--python", expression, "--setup", setup], more].concat(),
+        )
+    }
+}
+
+/// Waits until `done`, and fails after half a minute.
+#[track_caller]
+fn eventually(what: &str, mut done: impl FnMut() -> bool) {
+    let waited =
+        (0..1500).any(|_| done() || (std::thread::sleep(std::time::Duration::from_millis(20)), false).1);
+    assert!(waited, "it never happened that {what}");
+}
+
+fn signal(name: &str, process: u32) {
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -s {name} {process}")])
+            .status()
+            .unwrap()
+            .success()
+    );
+}
