@@ -58,6 +58,9 @@ struct Accepted {
     cause: String,
     level: Level,
     summary: String,
+    /// The ASCII characters that each set it off alone.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    characters: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
     cases: Vec<Pinned>,
@@ -170,6 +173,7 @@ impl Entry {
                     cause,
                     level: finding.level,
                     summary,
+                    characters: finding.members.keys().copied().map(char::from).collect(),
                     reason: old.and_then(|old| old.reason.clone()),
                     cases,
                 }
@@ -283,7 +287,9 @@ impl Entry {
         {
             if old.cause == new.cause && old.summary != new.summary {
                 summary += &format!("; \"{}\" is now \"{}\"", old.summary, new.summary);
-                examples.extend(new.examples().filter(|example| !stored(&example.input)).cloned());
+                let added =
+                    new.members.iter().filter(|(member, _)| !old.characters.as_bytes().contains(member));
+                examples.extend(added.take(3).map(|(_, example)| example.clone()));
             }
         }
         if examples.is_empty() && !explained {

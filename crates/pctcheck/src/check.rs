@@ -173,6 +173,7 @@ fn vector_finding(vector: &Vector, actual: Value) -> Finding {
         hint: vector.why.clone(),
         example: Example { input: vector.input.clone(), expected: vector.expected.clone(), actual },
         more: Vec::new(),
+        members: Default::default(),
         known: false,
     }
 }

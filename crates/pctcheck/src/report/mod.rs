@@ -51,6 +51,9 @@ pub struct Finding {
     pub example: Example,
     /// A few more.
     pub more: Vec<Example>,
+    /// The ASCII characters that each set it off alone, with an example of each.
+    #[serde(skip)]
+    pub(crate) members: BTreeMap<u8, Example>,
     /// Whether the baseline holds it.
     pub known: bool,
 }

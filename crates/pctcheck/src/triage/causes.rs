@@ -1,6 +1,6 @@
 //! The cause of a minimal case: a named one, or one made of its symptom and its shape.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Symptom::{self, *};
 use super::clue::{Clue, noun};
@@ -22,11 +22,16 @@ pub struct Cause {
 
 impl Cause {
     /// Its finding. The first of `examples` is the smallest.
-    pub fn finding(self, level: Level, members: &BTreeSet<u8>, mut examples: Vec<Example>) -> Finding {
+    pub fn finding(
+        self,
+        level: Level,
+        members: BTreeMap<u8, Example>,
+        mut examples: Vec<Example>,
+    ) -> Finding {
         let listed = if members.is_empty() {
             "some characters".into()
         } else {
-            show::characters(members.iter().copied())
+            show::characters(members.keys().copied())
         };
         let (summary, example) = (self.summary.replacen("{}", &listed, 1), examples.remove(0));
         Finding {
@@ -37,6 +42,7 @@ impl Cause {
             hint: self.hint,
             example,
             more: examples,
+            members,
             known: false,
         }
     }

@@ -55,8 +55,8 @@ fn hash(value: impl Hash) -> u64 {
 struct Group {
     /// The most telling first.
     witnesses: Vec<Case>,
-    /// The ASCII characters that each set it off alone.
-    members: BTreeSet<u8>,
+    /// The ASCII characters that each set it off alone, with a case of each.
+    members: BTreeMap<u8, Case>,
 }
 
 /// The causes found so far in one subject.
@@ -243,7 +243,7 @@ impl Triage {
             if !clue.mark.is_transparent() {
                 self.triggers.learn(&cause, clue.mark, fatal, &case.input, clue.is_long);
             }
-            group.members.extend(clue.member());
+            group.members.extend(clue.member().map(|member| (member, case.clone())));
         }
         if group.witnesses.iter().all(|known| known.input != witness.input) {
             group.witnesses.push(witness);
@@ -315,7 +315,9 @@ impl Triage {
         groups.sort_by_cached_key(|(clue, _)| (clue.mark.level != Level::Must, clue.rank()));
         let finding = |(clue, group): &(Clue<'_>, &Group)| {
             let examples = group.witnesses.iter().map(|case| examiner.example(case)).collect();
-            causes::name(clue).finding(clue.mark.level, &group.members, examples)
+            let members =
+                group.members.iter().map(|(member, case)| (*member, examiner.example(case))).collect();
+            causes::name(clue).finding(clue.mark.level, members, examples)
         };
         let unstable = self.unstable.iter().map(|(case, other)| {
             let (first, second) = if case.is_wrong() { (other, &case.answer) } else { (&case.answer, other) };
@@ -324,7 +326,7 @@ impl Triage {
                 expected: first.clone(),
                 actual: second.clone(),
             };
-            causes::unstable().finding(Level::Must, &BTreeSet::new(), vec![example])
+            causes::unstable().finding(Level::Must, BTreeMap::new(), vec![example])
         });
         unstable.chain(groups.iter().map(finding)).collect()
     }

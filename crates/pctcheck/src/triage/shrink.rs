@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::clue::Clue;
 use super::probe::Probe;
 use super::symptom::upper_hex;
 use super::{Mark, Symptom, core, sole_token};
@@ -189,6 +190,11 @@ fn clarify(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
 pub fn generalise(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
     let case = settle_hex_case(probe, case)?;
     let mut case = clarify(probe, case)?;
+    if Mark::of(probe.examiner, &case).symptom == Symptom::Splits
+        && Clue::of(probe.examiner, &case).member().is_some()
+    {
+        return Ok(case);
+    }
     let syntax = probe.examiner.profile.syntax();
     let frame = Frame::of(&probe.examiner.profile);
     let count = core(&syntax.tokens(&case.input)).len();
