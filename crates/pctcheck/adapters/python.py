@@ -35,7 +35,9 @@ def values(heads: tuple[int, ...], data: bytes, as_bytes: bool) -> Iterable[obje
     """The inputs of a request: all strings, or all lists of pairs."""
     at = 0
     pieces = [data[at : (at := at + (head >> 8))] for head in heads if head & 255 != LIST]
-    texts: Iterator[object] = iter(pieces if as_bytes else [p.decode("utf-8", "surrogatepass") for p in pieces])
+    texts: Iterator[object] = iter(pieces)
+    if not as_bytes:
+        texts = iter([piece.decode("utf-8", "surrogatepass") for piece in pieces])
     if heads[0] & 255 != LIST:
         return texts
     lists, at = [], 0

@@ -30,7 +30,10 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn pairs(&mut self) -> Vec<(&'a str, &'a str)> {
-        (0..self.size()).map(|_| (self.size(), self.text(), self.text())).map(|(_, name, value)| (name, value)).collect()
+        (0..self.size())
+            .map(|_| (self.size(), self.text(), self.text()))
+            .map(|(_, name, value)| (name, value))
+            .collect()
     }
 }
 
@@ -69,7 +72,8 @@ pub fn serve(strings: &str, call: impl Fn(&mut Inputs) -> Value) -> std::io::Res
             put(&catching_panics(|| call(&mut inputs)), &mut heads, &mut data);
         }
         (heads[0], heads[1]) = (heads.len() as u32 - 2, data.len() as u32);
-        replies.write_all(&heads.iter().flat_map(|head| head.to_le_bytes()).chain(data).collect::<Vec<u8>>())?;
+        replies
+            .write_all(&heads.iter().flat_map(|head| head.to_le_bytes()).chain(data).collect::<Vec<u8>>())?;
     }
     Ok(())
 }
