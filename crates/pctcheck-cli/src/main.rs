@@ -6,6 +6,7 @@ mod declaration;
 mod explain;
 mod format;
 mod fuzzing;
+mod measure;
 mod output;
 mod pipe;
 mod progress;

@@ -10,6 +10,7 @@ mod export;
 mod fuzz;
 mod identify;
 mod list;
+mod schema;
 mod survey;
 
 use pctcheck::Result;
@@ -44,5 +45,6 @@ verbs! {
     Fuzz => fuzz,
     List => list,
     Export => export,
+    Schema => schema,
     Completions => completions,
 }

@@ -1,19 +1,24 @@
+use std::path::PathBuf;
+
 use pctcheck::{Error, Result};
 use pctcheck_subjects::{REFERENCE, missing_runtime};
 
-use crate::Exit;
-use crate::format::Format;
+use crate::format::{Format, folder};
 use crate::run::{Effort, NotRun, Run};
+use crate::{Exit, output};
 
 /// Check every built-in subject that can run here
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  pctcheck survey\n  pctcheck survey --language rust,python --depth quick"
+    after_help = "Examples:\n  pctcheck survey --out reports\n  pctcheck survey --language rust,python --depth quick"
 )]
 pub struct Args {
     /// Only these languages
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     language: Vec<String>,
+    /// Also write index.html, survey.json and README.md to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// The report's format
     #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
@@ -30,6 +35,7 @@ pub fn run(args: Args) -> Result<Exit> {
         return Err(Error::new(format!("there is no language named `{unknown}`"))
             .hint(format!("there are {}", languages.join(", "))));
     }
+    args.out.as_deref().map(folder::prepare).transpose()?;
     let mut missing = Vec::new();
     subjects.retain(|subject| wanted.is_empty() || wanted.contains(&subject.language));
     subjects.retain(|subject| {
@@ -43,6 +49,11 @@ pub fn run(args: Args) -> Result<Exit> {
     run.is_survey = true;
     run.not_run.extend(missing);
     args.format.print(&run)?;
+    // A run of nothing must not replace an earlier survey.
+    if let Some(out) = args.out.filter(|_| !run.results.is_empty()) {
+        folder::write(&out, &run)?;
+        output::note(format!("wrote {}, survey.json and README.md", out.join("index.html").display()));
+    }
     // A survey describes third parties. Only our own codec can fail it.
     let reference_fails =
         run.reports().any(|report| report.subject.starts_with(REFERENCE) && report.fails(run.level));

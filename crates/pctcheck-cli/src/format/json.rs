@@ -4,6 +4,7 @@ use pctcheck::Report;
 use pctcheck::files::{FORMAT_VERSION, to_json};
 use serde::Serialize;
 
+use crate::measure::Measurements;
 use crate::run::{NotRun, Run};
 
 #[derive(Serialize)]
@@ -13,12 +14,21 @@ struct Document<'a> {
     results: Vec<&'a Report>,
     not_run: &'a [NotRun],
     left_out: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    measurements: Option<&'a Measurements>,
 }
 
-pub fn render(run: &Run) -> String {
+pub fn render(run: &Run, measurements: Option<&Measurements>) -> String {
     let (corpus, results) = (pctcheck::vectors::CORPUS_VERSION, run.reports().collect());
     to_json(
-        &Document { version: FORMAT_VERSION, corpus, results, not_run: &run.not_run, left_out: run.left_out },
+        &Document {
+            version: FORMAT_VERSION,
+            corpus,
+            results,
+            not_run: &run.not_run,
+            left_out: run.left_out,
+            measurements,
+        },
         4,
     )
 }

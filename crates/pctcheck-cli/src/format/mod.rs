@@ -1,6 +1,9 @@
 //! Report formats. A new one is a file here and a line in [`Format`].
 
+pub mod folder;
 mod github;
+mod glance;
+mod html;
 mod json;
 mod junit;
 mod markdown;
@@ -9,10 +12,11 @@ mod text;
 
 use pctcheck::report::show;
 use pctcheck::subject::Claim;
-use pctcheck::{Level, Report, Result};
+use pctcheck::{Error, Level, Report, Result};
 
+use crate::measure::Measurements;
 use crate::output;
-use crate::run::Run;
+use crate::run::{NotRun, Run};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -21,6 +25,7 @@ pub enum Format {
     Junit,
     Markdown,
     Github,
+    Html,
 }
 
 /// The formats of verbs that describe something other than a run.
@@ -34,10 +39,12 @@ impl Format {
     pub fn render(self, run: &Run) -> Result<String> {
         Ok(match self {
             Self::Text => text::render(run, output::colour()),
-            Self::Json => json::render(run),
+            Self::Json => json::render(run, run.is_survey.then(|| Measurements::of(run)).as_ref()),
             Self::Junit => junit::render(run)?,
+            Self::Markdown if run.is_survey => markdown::survey(run, &Measurements::of(run), false),
             Self::Markdown => markdown::render(run),
             Self::Github => github::render(run),
+            Self::Html => html::render(run, &Measurements::of(run))?,
         })
     }
 
@@ -71,4 +78,20 @@ fn verdict(run: &Run) -> String {
         _ => "nothing new".into(),
     };
     format!("{outcome} ({} checked)", show::count(run.results.len(), "subject"))
+}
+
+/// Subjects that did not run, for one and the same reason.
+#[derive(serde::Serialize)]
+struct Trouble<'a> {
+    subjects: Vec<&'a str>,
+    why: String,
+}
+
+fn alike(not_run: &[NotRun]) -> Vec<Trouble<'_>> {
+    let runs = not_run.chunk_by(|a, b| (&a.reason, &a.hint) == (&b.reason, &b.hint));
+    runs.map(|alike| Trouble {
+        subjects: alike.iter().map(|not_run| &*not_run.subject).collect(),
+        why: Error { message: alike[0].reason.clone(), hint: alike[0].hint.clone() }.to_string(),
+    })
+    .collect()
 }

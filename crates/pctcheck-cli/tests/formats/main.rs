@@ -1,6 +1,12 @@
 //! The report formats, read back as their consumers read them.
 
+#[cfg(unix)]
+mod browser;
 mod github;
 mod junit;
 mod markdown;
+#[cfg(unix)]
+mod page;
 mod project;
+mod schemas;
+mod survey;

@@ -1,6 +1,7 @@
 //! The report as Markdown, for a code host or a job summary.
 
 mod inert;
+mod measured;
 
 use pctcheck::Report;
 use pctcheck::report::{Example, Finding, show};
@@ -8,15 +9,49 @@ use pctcheck::subject::Claim;
 
 use self::inert::{block, code, prose, table};
 use super::text::outcome;
-use super::verdict;
-use crate::run::Run;
+use super::{alike, verdict};
+use crate::measure::{Measurements, is_reference};
+use crate::run::{NotRun, Run};
+
+/// How the summary of a survey starts.
+pub const SURVEY_TITLE: &str = "# Percent-encoding survey by pctcheck";
 
 pub fn render(run: &Run) -> String {
     let mut out = format!("## pctcheck: {}\n\n", verdict(run));
     out += &subjects(run.reports());
-    out += &not_run(run);
+    out += &troubles("Not run", &run.not_run);
     out.extend(run.reports().filter(|report| has_details(report)).map(details));
     out.extend(run.advice.iter().map(|advice| format!("**Note:** {}\n\n", prose(advice))));
+    out.trim_end().to_owned() + "\n"
+}
+
+/// The summary of a survey. `in_folder` says that the page and the data lie beside it.
+pub fn survey(run: &Run, measurements: &Measurements, in_folder: bool) -> String {
+    let (version, corpus) = (env!("CARGO_PKG_VERSION"), pctcheck::vectors::CORPUS_VERSION);
+    let mut out = format!("{SURVEY_TITLE}\n\nVersion {version}, corpus {corpus}: {}.\n\n", verdict(run));
+    out += "A *finding* departs from the standard that a function claims. A *difference* departs from the \
+            nearest profile, which the function does not claim, and is no defect.\n\n";
+    if in_folder {
+        out += "[index.html](index.html) has every finding with its diff, clause and command; open it in a \
+                browser. [survey.json](survey.json) has the data.\n\n";
+    }
+    out += &troubles("Not run", &run.not_run);
+    out += &measured::render(measurements);
+    let (passing, listed): (Vec<_>, Vec<_>) =
+        run.reports().partition(|report| is_reference(&report.subject) && report.findings.is_empty());
+    out += "## Results\n\n";
+    if !passing.is_empty() {
+        out += &format!("The reference codec passes {}.\n\n", show::count(passing.len(), "profile"));
+    }
+    out += &subjects(listed.iter().copied());
+    for report in listed.iter().filter(|report| !report.findings.is_empty()) {
+        out += &format!("### {}\n\n", code(&report.subject));
+        let rows = report.findings.iter().map(|finding| {
+            let words = [report.label(finding), prose(&finding.summary), prose(&finding.clause)];
+            [words, cells(&finding.example)].concat()
+        });
+        out += &table(&["Level", "What it does", "Clause", "Input", "Expected", "Actual"], rows);
+    }
     out.trim_end().to_owned() + "\n"
 }
 
@@ -37,12 +72,10 @@ fn subjects<'a>(reports: impl Iterator<Item = &'a Report>) -> String {
     if rows.is_empty() { String::new() } else { table(&["Subject", "Version", "Profile", "Result"], rows) }
 }
 
-fn not_run(run: &Run) -> String {
-    let alike = run.not_run.chunk_by(|a, b| (&a.reason, &a.hint) == (&b.reason, &b.hint));
-    let parts = alike.map(|alike| {
-        let names: Vec<_> = alike.iter().map(|not_run| code(&not_run.subject)).collect();
-        let error = pctcheck::Error { message: alike[0].reason.clone(), hint: alike[0].hint.clone() };
-        format!("**Not run:** {}\n\n{}", names.join(", "), block("text", &error.to_string()))
+fn troubles(label: &str, not_run: &[NotRun]) -> String {
+    let parts = alike(not_run).into_iter().map(|trouble| {
+        let names: Vec<_> = trouble.subjects.into_iter().map(code).collect();
+        format!("**{label}:** {}\n\n{}", names.join(", "), block("text", &trouble.why))
     });
     parts.collect()
 }
@@ -88,13 +121,15 @@ fn finding(report: &Report, finding: &Finding) -> String {
 }
 
 fn examples(examples: &[Example], [left, right]: [&str; 2]) -> String {
-    let row = |example: &Example| {
-        let sides = show::diff(&example.expected, &example.actual);
-        let [expected, actual] = sides.map(|side| side.into_iter().map(|(_, text)| text).collect::<String>());
-        [show::value(&example.input), expected, actual].map(|cell| code(&cell)).into()
-    };
     if examples.is_empty() {
         return String::new();
     }
-    table(&["input", left, right].map(prose), examples.iter().map(row))
+    table(&["input", left, right].map(prose), examples.iter().map(|example| cells(example).into()))
+}
+
+/// Long answers are cut around their first difference.
+fn cells(example: &Example) -> [String; 3] {
+    let sides = show::diff(&example.expected, &example.actual);
+    let [expected, actual] = sides.map(|side| side.into_iter().map(|(_, text)| text).collect::<String>());
+    [show::value(&example.input), expected, actual].map(|cell| code(&cell))
 }

@@ -1,0 +1,119 @@
+//! Each subject's report, as the page shows it.
+
+use std::collections::HashSet;
+
+use pctcheck::Report;
+use pctcheck::report::{Example, Finding, show};
+use pctcheck::subject::Claim;
+use serde::Serialize;
+
+use crate::format::text::outcome;
+use crate::measure::is_reference;
+use crate::run::Run;
+
+#[derive(Serialize)]
+pub struct Card<'a> {
+    pub id: String,
+    pub report: &'a Report,
+    pub is_reference: bool,
+    /// The worst that is to be said of it: ok, differs, should, must, changed or incomplete.
+    pub state: String,
+    outcome: String,
+    cases: String,
+    findings: Vec<Entry<'a>>,
+    choices: Vec<[String; 3]>,
+}
+
+/// A finding, or a departure from the baseline.
+#[derive(Serialize)]
+struct Entry<'a> {
+    id: String,
+    label: String,
+    known: bool,
+    summary: &'a str,
+    clause: &'a str,
+    hint: Option<&'a str>,
+    sides: [&'a str; 2],
+    examples: Vec<Shown>,
+}
+
+#[derive(Serialize)]
+struct Shown {
+    input: String,
+    sides: [show::Marked; 2],
+}
+
+impl From<&Example> for Shown {
+    fn from(example: &Example) -> Self {
+        Self { input: show::value(&example.input), sides: show::diff(&example.expected, &example.actual) }
+    }
+}
+
+/// Makes the page's link targets. They come from names and causes, so a link outlives the survey.
+#[derive(Default)]
+struct Ids(HashSet<String>);
+
+impl Ids {
+    fn make(&mut self, prefix: &str, name: &str) -> String {
+        // With `~` for `%`, the id reads the same whether or not a browser decodes the fragment.
+        const SET: pct_codec::EncodeSet = pct_codec::sets::UNRESERVED.keep(b"/").escape(b"~");
+        let mut id = format!("{prefix}{}", pct_codec::encode(name, &SET).replace('%', "~"));
+        while !self.0.insert(id.clone()) {
+            id.push('+');
+        }
+        id
+    }
+}
+
+pub fn all(run: &Run) -> Vec<Card<'_>> {
+    let mut ids = Ids::default();
+    run.reports().map(|report| card(report, &mut ids)).collect()
+}
+
+fn card<'a>(report: &'a Report, ids: &mut Ids) -> Card<'a> {
+    let id = ids.make("/", &report.subject);
+    let prefix = format!("{id}:");
+    let finding = |finding: &'a Finding| Entry {
+        id: ids.make(&prefix, &finding.cause),
+        label: report.label(finding),
+        known: finding.known,
+        summary: &finding.summary,
+        clause: &finding.clause,
+        hint: report.hint(finding),
+        sides: report.sides(finding),
+        examples: finding.examples().map(Shown::from).collect(),
+    };
+    let mut findings: Vec<_> = report.findings.iter().map(finding).collect();
+    findings.extend(report.changes.iter().enumerate().map(|(index, change)| Entry {
+        id: ids.make(&prefix, &format!("change-{}", index + 1)),
+        label: "changed".into(),
+        known: false,
+        summary: &change.summary,
+        clause: "",
+        hint: None,
+        sides: [change.expected_label(), "actual"],
+        examples: change.examples.iter().map(Shown::from).collect(),
+    }));
+    let choices =
+        report.choices.iter().map(|it| [it.summary.clone(), show::value(&it.input), show::value(&it.actual)]);
+    Card {
+        id,
+        report,
+        is_reference: is_reference(&report.subject),
+        state: state(report),
+        outcome: outcome(report),
+        cases: show::count(report.cases, "case"),
+        findings,
+        choices: choices.collect(),
+    }
+}
+
+fn state(report: &Report) -> String {
+    match report.findings.iter().map(|finding| finding.level).max() {
+        _ if !report.changes.is_empty() => "changed".into(),
+        None if report.incomplete.is_some() => "incomplete".into(),
+        None => "ok".into(),
+        Some(_) if report.claim == Claim::Nearest => "differs".into(),
+        Some(level) => level.to_string(),
+    }
+}

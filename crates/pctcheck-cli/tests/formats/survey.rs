@@ -1,0 +1,84 @@
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::markdown::code_spans;
+use crate::project::{Project, need};
+use crate::schemas::assert_valid;
+
+const SURVEY: [&str; 5] = ["survey", "--language=node,python", "--depth=quick", "--out", "out"];
+
+fn holds(names: &Value, name: &str) -> bool {
+    names.as_array().unwrap().contains(&name.into())
+}
+
+fn group<'a>(groups: &'a Value, name: &str) -> &'a Value {
+    groups.as_array().unwrap().iter().find(|group| holds(&group["subjects"], name)).unwrap()
+}
+
+fn assert_characters(groups: &Value) {
+    let marks = |name| group(groups, name)["keeps"].as_str().unwrap().replace(char::is_alphanumeric, "");
+    assert_eq!(marks("node/encodeURIComponent"), "!'()*-._~");
+    assert_eq!(marks("node/URLSearchParams.toString"), "*-._");
+    assert_eq!(group(groups, "node/encodeURIComponent")["escapes"].as_str().unwrap().len(), 128 - 62 - 9);
+    assert_eq!(group(groups, "python/quote_plus")["others"], json!([{"input": " ", "actual": "+"}]));
+    assert_eq!(group(groups, "node/URL.hash")["others"][0], json!({"input": "\t", "actual": ""}));
+}
+
+fn assert_decoders(table: &Value) {
+    let answer = |name, input: &str| {
+        let column = table["inputs"].as_array().unwrap().iter().position(|it| it["input"] == input).unwrap();
+        group(&table["groups"], name)["answers"][column].clone()
+    };
+    assert_eq!(answer("node/URLSearchParams.parse", "+"), " ");
+    assert_eq!(answer("node/decodeURIComponent", "%zz"), json!({"error": "rejected"}));
+    assert_eq!(answer("python/unquote", "%FF"), "\u{FFFD}");
+    assert_eq!(answer("python/unquote_to_bytes", "%FF"), json!({"hex": "ff"}));
+}
+
+fn assert_trips(table: &Value) {
+    let trip = |encoder, decoder| {
+        let column = table["encoders"].as_array().unwrap().iter().position(|it| holds(it, encoder)).unwrap();
+        group(&table["decoders"], decoder)["trips"][column].clone()
+    };
+    let lost = |input, encoded, decoded: Value| json!({"outcome": "corrupted", "input": input, "encoded": encoded, "decoded": decoded});
+    assert_eq!(trip("python/quote_plus", "node/decodeURIComponent"), lost(" ", "+", "+".into()));
+    assert_eq!(trip("node/escape", "python/unquote"), lost("é", "%E9", "\u{FFFD}".into()));
+    assert_eq!(trip("node/encodeURIComponent", "node/unescape"), lost("é", "%C3%A9", "Ã©".into()));
+    assert_eq!(trip("node/URLSearchParams.toString", "python/parse_qsl"), json!({"outcome": "survives"}));
+    assert!(!table.to_string().contains("node/encodeURI\""), "it is not meant for one value");
+}
+
+#[test]
+fn a_survey_writes_its_page_data_and_summary() {
+    let (Some(_), Some(_), project) = (need("node"), need("python3"), Project::empty()) else { return };
+    let outcome = project.run(&SURVEY);
+    assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    assert_eq!(fs::read_dir(project.path().join("out")).unwrap().count(), 3);
+
+    let data = project.read("out/survey.json");
+    assert_valid("report", &data);
+    let measurements = &serde_json::from_str::<Value>(&data).unwrap()["measurements"];
+    assert_characters(&measurements["characters"]);
+    assert_decoders(&measurements["decoders"]);
+    assert_trips(&measurements["interoperability"]);
+
+    let summary = project.read("out/README.md");
+    assert!(summary.contains("`\" \"` → `+` → `+`"), "{summary}");
+    assert!(code_spans(summary.split_once("the data.").unwrap().1).contains(&"node/escape".into()));
+    assert!(project.read("out/index.html").contains("node&#x2f;escape"));
+
+    let again = project.run(&["survey", "--language=python", "--depth=quick", "--out", "out"]);
+    assert_eq!(again.status, 0, "{}", again.stderr);
+    assert!(!project.read("out/README.md").contains("node/"), "it replaces its own files");
+}
+
+#[test]
+fn a_survey_does_not_replace_other_files() {
+    let project = Project::empty();
+    fs::create_dir(project.path().join("out")).unwrap();
+    fs::write(project.path().join("out/README.md"), "# Mine\n").unwrap();
+    let outcome = project.run(&SURVEY);
+    assert!(outcome.status == 2 && outcome.stderr.contains("README.md"), "{}", outcome.stderr);
+    assert_eq!(project.read("out/README.md"), "# Mine\n");
+}
