@@ -91,6 +91,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let filter =
         if args.repeat { reading.repeated(&profile, args.input.lines) } else { reading.once(&profile) }?;
     let copies_line_ends = gives_text && !charset.is_some_and(modes::is_utf16);
+    let hint = if is_plain { hint } else { hint_without_charsets };
     pipe::run(args.input, Job { filter, copies_line_ends, hint })
 }
 
@@ -168,4 +169,10 @@ fn hint(fault: &Fault) -> String {
             "try another --charset; --lenient writes U+FFFD in its place".into()
         }
     }
+}
+
+fn hint_without_charsets(fault: &Fault) -> String {
+    let proviso =
+        if fault.kind == ErrorKind::InvalidUtf8 { " (these work with --profile strict)" } else { "" };
+    hint(fault) + proviso
 }
