@@ -85,6 +85,7 @@ fn invalid_bytes_have_one_answer_only_where_the_standard_takes_bytes() {
     verdicts! { named("whatwg/form-serialize"), Bytes; [["a", "b"]] => {"error": "Err"} is MUST; }
     let answer = named("rfc3986/decode-utf8").answer(b"\xED\xA0\x80", Bytes);
     assert_eq!(json!(answer), json!({"hex": "eda080"}));
+    assert_eq!(json!(named("rfc3986/decode").answer(b"%ED%A0%80", Utf16)), json!({"hex": "eda080"}));
 }
 
 #[test]
@@ -134,6 +135,8 @@ fn a_map_is_judged_without_the_order_of_different_names() {
         "a" => [["b", ""]] is MUST;
         "a" => [["a", "b"]] is MUST;
     }
+    let unsorted = json!({"map": [["b", "1"], ["a", "2"]]});
+    assert_eq!(json!(settled(&named("property/no-crash"), unsorted)), json!([["a", "2"], ["b", "1"]]));
     let answer = settled(&profile, json!({"map": [["b", "1"]]}));
     assert_eq!(profile.sides(b"b=1&a=2", Utf8, &answer), (value(json!([["a", "2"], ["b", "1"]])), answer));
 }
@@ -176,6 +179,7 @@ fn properties_need_no_standard() {
     }
     verdicts! { named("property/idempotent"), Utf8;
         " " => ["%20", "%20"] is Right;
+        " " => [{"error": "A"}, "a"] is MUST;
         " " => ["%20", "%2520"] is MUST;
         " " => [{"error": "A"}, null] is Right;
         " " => [{"error": "TypeError"}, {"error": "TypeError"}] is MUST;
@@ -246,6 +250,9 @@ fn a_contract_withholds_inputs_outside_it() {
         assert!(withheld.iter().all(|input| profile.withholds(input.as_bytes())), "{id} {contract}");
         assert!(given.iter().all(|input| !profile.withholds(input.as_bytes())), "{id} {contract}");
     }
+    let one_pair = under("whatwg/form-serialize", json!({"max-pairs": 1})).unwrap();
+    let withholds = |pairs: Json| one_pair.withholds(&Utf8.input(one_pair.takes(), &value(pairs)).unwrap());
+    assert!(withholds(json!([["a", "1"], ["b", "2"]])) && !withholds(json!([["a", "1&b=2"]])));
     let whole = under(encode, json!({"keeps": "^", "escapes": "|", "max-length": 9})).unwrap();
     assert_eq!(json!(whole.contract().input_limits()), json!({"max-length": 9}));
     let whole = under(parse, json!({"leaves-escaped": "/"})).unwrap();

@@ -8,6 +8,8 @@ mod ill_formed;
 mod latitude;
 mod operation;
 mod structure;
+#[cfg(test)]
+mod tests;
 mod url;
 
 use std::fmt;

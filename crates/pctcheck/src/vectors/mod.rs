@@ -188,7 +188,8 @@ impl Loaded {
 /// Parses the text of the file at `path`: pctcheck's vectors, or data of web-platform-tests.
 pub fn parse(path: &Path, text: &str) -> Result<Loaded> {
     let file = FileText { path, text };
-    let whole: &RawValue = serde_json::from_str(text).map_err(|error| files::json_error(path, 1, &error))?;
+    let whole: &RawValue = serde_json::from_str(text)
+        .map_err(|error| files::json_error(path, 1, &error).hint("the file must be valid JSON"))?;
     if whole.get().starts_with('[') {
         return wpt::list(file, file.read(whole)?);
     }
