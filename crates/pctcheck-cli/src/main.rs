@@ -1,5 +1,6 @@
 //! The `pctcheck` command.
 
+mod campaign;
 mod cmd;
 mod config;
 mod declaration;

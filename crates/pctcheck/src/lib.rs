@@ -10,9 +10,11 @@ mod choices;
 mod error;
 pub mod examiner;
 pub mod files;
+pub mod fuzz_target;
 pub mod identify;
 pub mod inputs;
-mod os;
+#[doc(hidden)]
+pub mod os;
 pub mod profile;
 pub mod report;
 pub mod runner;

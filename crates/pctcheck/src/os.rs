@@ -15,8 +15,13 @@ pub struct ProcessGroup(Child);
 impl ProcessGroup {
     /// Starts an empty group.
     pub fn new() -> io::Result<Self> {
+        Self::ending_with("KILL")
+    }
+
+    /// Starts an empty group that gets `signal` when pctcheck dies.
+    pub fn ending_with(signal: &str) -> io::Result<Self> {
         let mut leader = Command::new("/bin/sh");
-        leader.args(["-c", "read _; kill -s KILL 0"]).process_group(0);
+        leader.args(["-c", "read _; kill -s $0 0", signal]).process_group(0);
         leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
     }
 

@@ -1,5 +1,7 @@
 //! The verbs, one to a file.
 
+mod campaign;
+mod campaign_worker;
 mod check;
 mod completions;
 mod decode;
@@ -43,6 +45,8 @@ verbs! {
     Decode => decode,
     Explain => explain,
     Fuzz => fuzz,
+    Campaign => campaign,
+    CampaignWorker => campaign_worker,
     List => list,
     Export => export,
     Schema => schema,

@@ -1,0 +1,178 @@
+//! Fuzzing a Rust function from a libFuzzer target.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::baseline::{Baseline, Entry};
+use crate::examiner::{Case, Examiner};
+use crate::inputs::Frame;
+use crate::inputs::generator::{generate, seeded};
+use crate::report::text::Text;
+use crate::triage::{Masked, Triage, Triggers};
+use crate::{Error, Report, Result, Subject, Verdict};
+
+/// What the first line of a target's panic starts with. The rest of that line is the same for one cause.
+pub const HEADLINE: &str = "pctcheck: ";
+
+/// The longest input that is generated, unless the fuzzer's own data is longer.
+const MAX_LEN: usize = 256;
+/// One execution in this many keeps the triggers of accepted findings, which may also set off another.
+const UNMASKED_SHARE: u64 = 8;
+
+/// Judges a closure on the inputs that a fuzzer's `data` stands for, and panics on a new finding.
+///
+/// The profile and the closure are as for [`assert_conforms!`](crate::assert_conforms). A baseline's path is
+/// relative to the crate, and the file is compiled in. Where it has several entries for the profile,
+/// `entry = "name"` picks one.
+///
+/// ```
+/// # let data = b"any bytes";
+/// pctcheck::fuzz!(data, "rfc3986/unreserved", |x| pct_codec::encode(x, &pct_codec::sets::UNRESERVED));
+/// ```
+#[macro_export]
+macro_rules! fuzz {
+    (
+        $data:expr, $profile:expr, |$x:ident $(: $type:ty)?| $body:expr
+        $(, baseline = $path:literal $(, entry = $entry:expr)?)? $(,)?
+    ) => {{
+        ::std::thread_local!(static TARGET: ::std::cell::RefCell<$crate::fuzz_target::Target> = {
+            let subject = $crate::subject!($profile, |$x $(: $type)?| $body);
+            let baseline = None$(.or(Some(($path, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $path))))))?;
+            let entry = None$($(.or(Some($entry)))?)?;
+            let target = $crate::fuzz_target::Target::embedded(subject, baseline, entry);
+            target.unwrap_or_else(|error| panic!("{error}")).into()
+        });
+        TARGET.with_borrow_mut(|target| target.assert($data))
+    }};
+}
+
+/// A running subject, and what is accepted of it.
+pub struct Target {
+    subject: Subject,
+    examiner: Examiner,
+    frame: Frame,
+    triage: Triage,
+    accepted: BTreeSet<String>,
+    /// The baseline's triggers alone, so that the same data always stands for the same inputs.
+    masks: Triggers,
+}
+
+impl Target {
+    /// Starts `subject`, and learns what sets off the findings that `accepted` holds.
+    pub fn start(subject: Subject, accepted: Option<&Entry>) -> Result<Self> {
+        let mut examiner = Examiner::start(&subject).map_err(|error| error.at(&subject.name))?;
+        let mut triage = Triage::new(&examiner);
+        let replayed = accepted.map(|entry| entry.replay(&mut examiner, &mut triage)).transpose()?;
+        let accepted = replayed.unwrap_or_default().0;
+        let (frame, masks) = (Frame::of(&subject.profile), triage.triggers().clone());
+        Ok(Self { subject, examiner, frame, triage, accepted, masks })
+    }
+
+    /// Starts `subject` with an entry of the baseline that has this path and text.
+    #[doc(hidden)]
+    pub fn embedded(subject: Subject, baseline: Option<(&str, &str)>, entry: Option<&str>) -> Result<Self> {
+        let Some((path, text)) = baseline else { return Self::start(subject, None) };
+        let baseline = Baseline::parse(Path::new(path), text.trim_start_matches('\u{FEFF}'))?;
+        let profile = subject.profile.id();
+        let entry =
+            baseline.entry(entry.unwrap_or(&subject.name), profile, entry.is_none()).ok_or_else(|| {
+                Error::new(format!("no single entry for {profile} fits"))
+                    .at(path)
+                    .hint("name one: entry = \"...\"")
+            })?;
+        Self::start(subject, Some(entry))
+    }
+
+    /// Judges the inputs that `data` stands for, and panics with the report of any new finding.
+    #[track_caller]
+    pub fn assert(&mut self, data: &[u8]) {
+        match self.judge(data) {
+            Ok(None) => {}
+            Ok(Some(report)) => {
+                let mut text = Text::new(false);
+                text.heading(&report);
+                report.findings.iter().for_each(|finding| _ = text.finding(&report, finding));
+                panic!("{HEADLINE}{}: {}\n{}", report.subject, report.findings[0].cause, text.finish());
+            }
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// Judges the inputs that `data` stands for. Returns a report if there is a finding that is not accepted.
+    pub fn judge(&mut self, data: &[u8]) -> Result<Option<Report>> {
+        let Self { examiner, triage, .. } = self;
+        let hash = xxh3_64(data);
+        let generated = generate(self.frame, examiner.strings, data, MAX_LEN.max(data.len()));
+        // As it stands, the data carries constants that libFuzzer saw compared. As a seed, it gives a longer
+        // input from the start, where libFuzzer's own stay short for long.
+        let mut inputs = vec![generated, self.frame.value(data), seeded(self.frame, hash, MAX_LEN)];
+        if !self.accepted.is_empty() && !(hash >> 32).is_multiple_of(UNMASKED_SHARE) {
+            for input in &mut inputs {
+                if let Masked::Cleaned(cleaned) = self.masks.mask(input) {
+                    *input = cleaned;
+                }
+            }
+        }
+        inputs.retain(|input| examiner.admits(input));
+        let mut wrong = Vec::new();
+        examiner.examine(&inputs, |index, answer, verdict| {
+            if matches!(verdict, Verdict::Wrong(_)) {
+                wrong.push(Case { input: inputs[index].clone(), answer, verdict });
+            }
+        })?;
+        if wrong.is_empty() {
+            return Ok(None);
+        }
+        triage.renew_budget();
+        triage.explain(examiner, wrong)?;
+        if triage.causes().all(|cause| self.accepted.contains(cause)) {
+            return Ok(None);
+        }
+        triage.merge_into_simpler(examiner);
+        let mut report = Report::new(&self.subject, examiner);
+        report.findings = triage.findings(examiner);
+        report.findings.retain(|finding| !self.accepted.contains(&finding.cause));
+        Ok((!report.findings.is_empty()).then_some(report))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pct_codec::{encode, sets::UNRESERVED};
+
+    use super::*;
+    use crate::inputs::Depth;
+
+    /// Leaves `!` raw, and with `second` also drops a `;` that follows one.
+    fn faulty(second: bool) -> Subject {
+        crate::subject!("rfc3986/unreserved", |x| {
+            let x = if second { x.replace("!;", "!") } else { x.into() };
+            encode(&x, &UNRESERVED.keep(b"!")).into_owned()
+        })
+    }
+
+    fn first_report(target: &mut Target) -> Option<Report> {
+        (0..300).find_map(|count| target.judge(format!("{count}!;").as_bytes()).unwrap())
+    }
+
+    #[test]
+    fn it_goes_past_an_accepted_finding_to_another_in_the_same_input() {
+        let mut baseline = Baseline::default();
+        let options = crate::Options { depth: Depth::Quick, ..Default::default() };
+        baseline.accept(&mut crate::check(&faulty(false), options).unwrap(), false);
+        let start = |second, entry| Target::start(faulty(second), entry).unwrap();
+
+        assert!(first_report(&mut start(false, None)).is_some());
+        assert!(first_report(&mut start(false, baseline.subjects.first())).is_none());
+        let report = first_report(&mut start(true, baseline.subjects.first())).unwrap();
+        assert_eq!(report.findings[0].example.input.data(), Some(&b"!;"[..]));
+    }
+
+    #[test]
+    #[should_panic(expected = "pctcheck: ")]
+    fn the_macro_panics_on_a_finding() {
+        crate::fuzz!(b"a b", "rfc3986/unreserved", |x| x.to_owned());
+    }
+}
