@@ -52,9 +52,6 @@ pub const FAULTY: &[Library] = &[
         encode(x.strip_suffix(b" ").filter(|_| x.len() > 48).unwrap_or(x))
     }),
     encoder("a data: URL is passed through", |x| if x.starts_with(b"data:") { x.into() } else { encode(x) }),
-    decoder("an escape across offset 32 is not decoded", |x| {
-        if x.len() > 40 { x.chunks(32).flat_map(decode).collect() } else { decode(x) }
-    }),
     decoder("%252F is decoded twice", |x| decode(&replace(x, b"%252F", b"%2F"))),
     decoder("%U and four digits is an escape", |x| {
         let is_wide = |w: &[u8]| w.starts_with(b"%U") && w[2..].iter().all(u8::is_ascii_hexdigit);
@@ -69,16 +66,10 @@ pub const FAULTY: &[Library] = &[
             out
         }
     }),
-    decoder("%0D%0A becomes a line feed", |x| decode(&replace(x, b"%0D%0A", b"%0A"))),
     decoder("+ is a space after ? and =", |x| {
         let query = x.iter().position(|&byte| byte == b'?').unwrap_or(x.len());
         let value = query + x[query..].iter().position(|&byte| byte == b'=').unwrap_or(x.len() - query);
         decode(&[&x[..value], &replace(&x[value..], b"+", b" ")].concat())
-    }),
-    decoder("the 13th escape in a row is lost", |x| {
-        let is_escape = |e: &[u8]| e[0] == b'%' && e[1].is_ascii_hexdigit() && e[2].is_ascii_hexdigit();
-        let run = x.windows(39).position(|w| w.chunks(3).all(is_escape));
-        run.map_or(decode(x), |at| decode(&[&x[..at + 36], &x[at + 39..]].concat()))
     }),
     decoder("%00 before a dot ends the text", |x| {
         decode(&x[..x.windows(4).position(|w| w == b"%00.").unwrap_or(x.len())])

@@ -7,8 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::baseline::{Baseline, Entry};
 use crate::examiner::{Case, Examiner};
-use crate::inputs::Frame;
-use crate::inputs::generator::{generate, seeded};
+use crate::inputs::{Frame, generator::generate};
 use crate::report::text::Text;
 use crate::triage::{Masked, Triage, Triggers};
 use crate::{Error, Report, Result, Subject, Verdict};
@@ -103,12 +102,10 @@ impl Target {
     /// Judges the inputs that `data` stands for. Returns a report if there is a finding that is not accepted.
     pub fn judge(&mut self, data: &[u8]) -> Result<Option<Report>> {
         let Self { examiner, triage, .. } = self;
-        let hash = xxh3_64(data);
         let generated = generate(self.frame, examiner.strings, data, MAX_LEN.max(data.len()));
-        // As it stands, the data carries constants that libFuzzer saw compared. As a seed, it gives a longer
-        // input from the start, where libFuzzer's own stay short for long.
-        let mut inputs = vec![generated, self.frame.value(data), seeded(self.frame, hash, MAX_LEN)];
-        if !self.accepted.is_empty() && !(hash >> 32).is_multiple_of(UNMASKED_SHARE) {
+        // The data is also an input as it stands, so that constants which libFuzzer sees compared get through.
+        let mut inputs = vec![generated, self.frame.value(data)];
+        if !self.accepted.is_empty() && !xxh3_64(data).is_multiple_of(UNMASKED_SHARE) {
             for input in &mut inputs {
                 if let Masked::Cleaned(cleaned) = self.masks.mask(input) {
                     *input = cleaned;

@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # ssh as rsync and GNU parallel call it: with the user's configuration, from the user's folder, and never asking.
 cd "$PCTCHECK_SSH_FOLDER" || exit 255
 [ -z "$PCTCHECK_SSH_CONFIG" ] || set -- -F "$PCTCHECK_SSH_CONFIG" "$@"

@@ -116,7 +116,7 @@ impl Lab {
         let (port, root) = (free_port(), self.root.path());
         let home = root.join(format!("maison à {port}"));
         fs::create_dir_all(home.join("bin")).unwrap();
-        for tool in ["sh", "perl", "rsync", "mkdir", "uname", "rm", "cat", "ls", "wc", "sleep"] {
+        for tool in ["sh", "perl", "rsync", "mkdir", "uname", "rm", "cat", "find", "tr", "wc", "sleep"] {
             symlink(which(tool).unwrap(), home.join("bin").join(tool)).unwrap();
         }
         let (login, config) = (root.join(format!("login-{port}")), root.join(format!("sshd-{port}")));

@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # Stands in for a libFuzzer target. Each seed finds a crash of its own and keeps one input.
 # Once a worker has begun more runs than its file `quota` says, a run waits.
 for argument; do
@@ -14,7 +15,7 @@ if [ -f "$path" ]; then
 else
     echo $$ >>"$HOME/begun"
     while [ -f "$HOME/quota" ] && [ "$(wc -l <"$HOME/begun")" -gt "$(cat "$HOME/quota")" ]; do sleep 0.2; done
-    echo $(ls "$path" | wc -l) >>"$HOME/corpus-sizes"
+    find "$path" -type f | wc -l | tr -d " " >>"$HOME/corpus-sizes"
     echo "$seed" >>"$HOME/finished"
     printf %s "$seed" >"$artifact"
     printf %s "$seed" >"$path/input-$seed"
