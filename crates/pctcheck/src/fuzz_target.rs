@@ -142,16 +142,16 @@ mod tests {
     use super::*;
     use crate::inputs::Depth;
 
-    /// Leaves `!` raw, and with `second` also drops a `;` that follows one.
+    /// Leaves `!` raw, and with `second` also drops one of two `;`.
     fn faulty(second: bool) -> Subject {
         crate::subject!("rfc3986/unreserved", |x| {
-            let x = if second { x.replace("!;", "!") } else { x.into() };
+            let x = if second { x.replace(";;", ";") } else { x.into() };
             encode(&x, &UNRESERVED.keep(b"!")).into_owned()
         })
     }
 
     fn first_report(target: &mut Target) -> Option<Report> {
-        (0..300).find_map(|count| target.judge(format!("{count}!;").as_bytes()).unwrap())
+        (0..300).find_map(|count| target.judge(format!("{count}!;;").as_bytes()).unwrap())
     }
 
     #[test]
@@ -164,7 +164,7 @@ mod tests {
         assert!(first_report(&mut start(false, None)).is_some());
         assert!(first_report(&mut start(false, baseline.subjects.first())).is_none());
         let report = first_report(&mut start(true, baseline.subjects.first())).unwrap();
-        assert_eq!(report.findings[0].example.input.data(), Some(&b"!;"[..]));
+        assert_eq!(report.findings[0].example.input.data(), Some(&b";;"[..]));
     }
 
     #[test]
