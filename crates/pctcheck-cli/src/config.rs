@@ -12,6 +12,8 @@ use toml::Spanned;
 use crate::declaration::{Declaration, one_or_many};
 
 pub const FILE_NAME: &str = "pctcheck.toml";
+/// Parsing TOML takes many times its size in memory.
+const MAX_BYTES: usize = 4 << 20;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -61,6 +63,9 @@ impl Config {
         #[derive(Deserialize)]
         struct Header {
             version: Spanned<u64>,
+        }
+        if text.len() > MAX_BYTES {
+            return Err(Error::new(format!("larger than the limit of {} MiB", MAX_BYTES >> 20)).at(path.display()));
         }
         let line = |offset: usize| line_of(text.as_bytes(), offset);
         // The version goes first: a newer format's keys must not be reported as misspelt.

@@ -7,8 +7,9 @@ mod runtimes;
 
 use pctcheck::profile::{PROFILES, Role};
 use pctcheck::value::Strings;
-use pctcheck::{Profile, Subject};
+use pctcheck::{Error, Profile, Result, Subject};
 
+use crate::runtime::Harness;
 use crate::runtimes::RUNTIMES;
 
 /// What the names of the reference codec's subjects start with.
@@ -25,6 +26,19 @@ pub fn all() -> Vec<Subject> {
 /// How to get the runtime of a built-in subject, if this machine lacks it.
 pub fn missing_runtime(subject: &Subject) -> Option<String> {
     RUNTIMES.iter().find(|runtime| runtime.runs(subject))?.missing()
+}
+
+/// The source of the adapter for `language`, with one function that is called `name` and makes `call`.
+pub fn adapter_source(language: &str, name: &str, call: &str) -> Result<String> {
+    let mut runtimes = RUNTIMES.iter();
+    match runtimes
+        .find(|runtime| runtime.language.eq_ignore_ascii_case(language))
+        .map(|runtime| &runtime.harness)
+    {
+        Some(Harness::Adapter(adapter)) => Ok(adapter.source([(name, call)].into_iter())),
+        _ => Err(Error::new(format!("there is no adapter for `{language}`"))
+            .hint("--node, --python and --rust need none; for other languages see the adapter protocol")),
+    }
 }
 
 fn references() -> impl Iterator<Item = Subject> {

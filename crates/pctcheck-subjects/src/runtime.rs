@@ -46,6 +46,15 @@ pub struct Adapter {
     pub launch: fn(&Path) -> Launch,
 }
 
+impl Adapter {
+    /// Its source for these functions, each a name and a call.
+    pub fn source<'a>(&self, functions: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+        let table = Vec::from_iter(functions.map(|(name, call)| (self.entry)(name, call))).join("\n");
+        let lines = self.files[0].1.lines();
+        Vec::from_iter(lines.map(|line| if line.ends_with(TABLE_MARKER) { &table } else { line })).join("\n")
+    }
+}
+
 pub struct Compiler {
     /// Commands whose output names the toolchain, so that a new one builds afresh.
     probes: fn() -> Vec<Launch>,
@@ -121,7 +130,7 @@ impl Runtime {
         if let Some(how) = self.missing() {
             return Err(Error::new("its runtime is missing").hint(how));
         }
-        let source = self.source(adapter);
+        let source = adapter.source((self.functions)().into_iter().map(|(name, _, call)| (name, call)));
         let mut files = adapter.files.to_vec();
         files[0].1 = &source;
         let toolchain = adapter.compiler.map(Compiler::toolchain).transpose()?.unwrap_or_default();
@@ -134,12 +143,5 @@ impl Runtime {
         let mut launch = (adapter.launch)(&folder);
         launch.command.push(function.into());
         Ok(launch)
-    }
-
-    fn source(&self, adapter: &Adapter) -> String {
-        let entries = (self.functions)().into_iter().map(|(name, _, call)| (adapter.entry)(name, call));
-        let table = Vec::from_iter(entries).join("\n");
-        let lines = adapter.files[0].1.lines();
-        Vec::from_iter(lines.map(|line| if line.ends_with(TABLE_MARKER) { &table } else { line })).join("\n")
     }
 }

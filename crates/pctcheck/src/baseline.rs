@@ -167,7 +167,7 @@ impl Entry {
                 let old = old_findings
                     .iter()
                     .find(|old| old.cause == finding.cause)
-                    .or(old_findings.iter().find(shares_input));
+                    .or_else(|| old_findings.iter().find(shares_input));
                 let (cause, summary) = (finding.cause.clone(), finding.summary.clone());
                 Accepted {
                     cause,
@@ -248,6 +248,13 @@ impl Entry {
         let (accepted, changes) = self.replay(examiner, &mut Triage::new(examiner))?;
         report.changes.extend(changes);
         report.findings.iter_mut().for_each(|finding| finding.known = accepted.contains(&finding.cause));
+        let is_unstable = |cause: &str| cause == crate::triage::UNSTABLE;
+        if accepted.iter().any(|cause| is_unstable(cause))
+            && !report.findings.iter().any(|finding| is_unstable(&finding.cause))
+        {
+            let summary = "its answers no longer depend on earlier calls".into();
+            report.changes.push(Change { kind: ChangeKind::Stale, summary, examples: Vec::new() });
+        }
         let mut other_choices = Vec::new();
         for pinned in self.choices.iter().flat_map(|choice| &choice.cases) {
             let case = examiner.ask(examiner.input(&pinned.input))?.pop();

@@ -9,7 +9,7 @@ use crate::examiner::{Case, Examiner};
 use crate::inputs::alphabet::{self, SPECIAL_CHARS, escaped};
 use crate::inputs::{Depth, Frame};
 use crate::profile::{Contract, PROFILES, Role};
-use crate::report::{Finding, Report, show};
+use crate::report::{Example, Finding, Report, show};
 use crate::triage::Triage;
 use crate::value::{Strings, Takes, Value};
 use crate::{Profile, Result, Subject, Verdict};
@@ -99,21 +99,26 @@ fn ranking(takes: Takes, strings: Strings, cases: &[Case]) -> Vec<(Distance, boo
     ranking
 }
 
-/// Another profile that a subject with new findings matches exactly.
-pub(crate) fn exact_match(examiner: &mut Examiner, report: &Report) -> Result<Option<&'static str>> {
-    let examples: Vec<_> = report.findings.iter().flat_map(Finding::examples).collect();
-    let faulty = examples.iter().any(|example| matches!(example.actual, Value::Fault(_)));
-    if faulty || report.findings.iter().all(|finding| finding.known) || examiner.profile.is_comparison() {
-        return Ok(None);
-    }
-    let mut cases = sample(examiner)?;
-    cases.extend(examples.iter().filter_map(|example| {
+/// The examples of `findings`, to be judged by other profiles.
+fn witnesses(examiner: &Examiner, findings: &[Finding]) -> Vec<Case> {
+    let case = |example: &Example| {
         Some(Case {
             input: examiner.input(&example.input)?,
             answer: example.actual.clone(),
             verdict: Verdict::Right,
         })
-    }));
+    };
+    findings.iter().flat_map(Finding::examples).filter_map(case).collect()
+}
+
+/// Another profile that a subject with new findings matches exactly.
+pub(crate) fn exact_match(examiner: &mut Examiner, report: &Report) -> Result<Option<&'static str>> {
+    let mut cases = witnesses(examiner, &report.findings);
+    let faulty = cases.iter().any(|case| matches!(case.answer, Value::Fault(_)));
+    if faulty || report.findings.iter().all(|finding| finding.known) || examiner.profile.is_comparison() {
+        return Ok(None);
+    }
+    cases.extend(sample(examiner)?);
     let nearest = ranking(examiner.profile.takes(), examiner.strings, &cases).into_iter().next();
     let exact = nearest
         .filter(|(distance, _, profile)| *distance == Distance::default() && profile.id() != report.profile);
@@ -161,7 +166,14 @@ pub fn identify(subject: &Subject) -> Result<Identity> {
         let declared = contract.keeps.len() + contract.escapes.len() + contract.leaves_escaped.len();
         Some(((left.differences, declared, left.faults), profile.clone(), contract))
     };
-    let nearest = ranking.iter().take(CANDIDATES).filter_map(declare).min_by_key(|(cost, ..)| *cost);
+    // A profile that allows any set says too little about a function's own.
+    let is_specific = |(.., profile): &&(Distance, bool, Profile)| !profile.id().starts_with("common/form-");
+    let nearest = ranking
+        .iter()
+        .filter(is_specific)
+        .take(CANDIDATES)
+        .filter_map(declare)
+        .min_by_key(|(cost, ..)| *cost);
     let ((undeclared, ..), nearest, Contract { keeps, escapes, leaves_escaped, .. }) =
         nearest.ok_or_else(|| crate::Error::new("no case could run").at(&subject.name))?;
     let contract = Contract { keeps, escapes, leaves_escaped, ..limits };
@@ -179,16 +191,22 @@ pub fn identify(subject: &Subject) -> Result<Identity> {
     let declared = declared.into_iter().filter(|(_, set)| !set.is_empty());
     let mut differences: Vec<_> =
         declared.map(|(verb, set)| format!("{verb} {}", show::characters(set.bytes()))).collect();
-    differences.extend(findings.iter().map(|finding| finding.summary.clone()));
+    match &findings[..] {
+        [_, _, _, ..] => differences.push(format!("has {}", show::count(findings.len(), "finding"))),
+        few => differences.extend(few.iter().map(|finding| finding.summary.clone())),
+    }
     let summary = match differences.split_last() {
         None if undeclared == 0 => format!("{}, exactly", nearest.id()),
         None => format!("{}, within the choices that it allows", nearest.id()),
         Some((only, [])) => format!("{}, except that it {only}", nearest.id()),
         Some((last, rest)) => format!("{}, except that it {} and {last}", nearest.id(), rest.join(", ")),
     };
+    let witnesses = witnesses(&examiner, &findings);
+    let allows_witnesses =
+        |other: &Profile| distance(other, strings, &witnesses).is_none_or(|(_, conforms)| conforms);
     let others = ranking
         .iter()
-        .filter(|(_, conforms, other)| *conforms && other.id() != nearest.id() && findings.is_empty());
+        .filter(|(_, conforms, other)| *conforms && other.id() != nearest.id() && allows_witnesses(other));
     Ok(Identity {
         subject: subject.name.clone(),
         profile: nearest.id(),

@@ -2,6 +2,7 @@
 
 mod campaign;
 mod campaign_worker;
+mod adapter;
 mod check;
 mod completions;
 mod decode;
@@ -50,5 +51,6 @@ verbs! {
     List => list,
     Export => export,
     Schema => schema,
+    Adapter => adapter,
     Completions => completions,
 }

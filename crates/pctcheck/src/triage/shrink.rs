@@ -65,6 +65,13 @@ fn candidates(syntax: Syntax, input: &[u8], width: usize) -> Vec<Vec<u8>> {
         all.push(without(input, tokens[cut.start].span.start..tokens[cut.end - 1].span.end));
         all.push(syntax.neutralise(input, &tokens, |index| cut.contains(&index)));
     }
+    let mut present: Vec<_> = tokens.iter().map(|token| token.class).collect();
+    present.sort();
+    present.dedup();
+    // Two names stay equal only if both change at once.
+    for class in present.iter().filter(|_| tokens.len() <= 4 * FEW_PIECES) {
+        all.push(syntax.neutralise(input, &tokens, |index| tokens[index].class == *class));
+    }
     if tokens.len() > FEW_PIECES {
         // A limit on bytes shows on letters too, but only on as many bytes of them.
         let padded = |token: &Token| match token.class {
@@ -80,9 +87,6 @@ fn candidates(syntax: Syntax, input: &[u8], width: usize) -> Vec<Vec<u8>> {
             );
         }
     }
-    let mut present: Vec<_> = tokens.iter().map(|token| token.class).collect();
-    present.sort();
-    present.dedup();
     let current = size(input, &tokens);
     let smaller = |candidate: Vec<u8>| {
         let tokens = syntax.tokens(&candidate);
