@@ -135,20 +135,18 @@ impl<'a> Release<'a> {
         check(self.spec.folder.as_deref().unwrap_or(Path::new(".")), &[&arguments, more].concat())
     }
 
-    /// The first of the buggy release's findings and choices on which this release is right, or chooses otherwise.
+    /// The buggy release's findings and choices on which this release is right, or chooses otherwise.
     fn mends(&self, buggy: &Report) -> Result<Option<String>> {
         let mut examiner = Examiner::start(&self.spec.subject(None, Profile::named(&self.bug.profile)?)?)?;
+        let mut mended = Vec::new();
         for shown in buggy.findings.iter().chain(&buggy.choices) {
             let case = examiner.ask(examiner.input(&shown.input))?.pop();
             if case.is_some_and(|case| !case.is_wrong() && case.answer != shown.actual) {
-                return Ok(Some(if shown.cause.is_empty() {
-                    "a choice".into()
-                } else {
-                    shown.cause.clone()
-                }));
+                mended.push(if shown.cause.is_empty() { "a choice" } else { &shown.cause });
             }
         }
-        Ok(None)
+        mended.dedup();
+        Ok((!mended.is_empty()).then(|| mended.join(", ")))
     }
 }
 

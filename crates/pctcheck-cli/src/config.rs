@@ -65,7 +65,9 @@ impl Config {
             version: Spanned<u64>,
         }
         if text.len() > MAX_BYTES {
-            return Err(Error::new(format!("larger than the limit of {} MiB", MAX_BYTES >> 20)).at(path.display()));
+            return Err(
+                Error::new(format!("larger than the limit of {} MiB", MAX_BYTES >> 20)).at(path.display())
+            );
         }
         let line = |offset: usize| line_of(text.as_bytes(), offset);
         // The version goes first: a newer format's keys must not be reported as misspelt.

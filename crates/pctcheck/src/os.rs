@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
@@ -65,12 +65,18 @@ pub fn use_private_channel(command: &mut Command) -> io::Result<()> {
     Ok(())
 }
 
-/// Lets a whole batch wait in a pipe, so that neither side stalls. Where that fails, it is only slower.
+/// Widens a pipe, whose usual 64 KiB make its two ends wait for each other all the time.
+/// Anything else, or a pipe over the user's quota, stays as it is.
 pub fn widen_pipe(pipe: &impl AsRawFd) {
     #[cfg(target_os = "linux")]
     // SAFETY: plain system call on an open descriptor.
     unsafe {
-        libc::fcntl(pipe.as_raw_fd(), libc::F_SETPIPE_SZ, 1 << 19);
+        libc::fcntl(pipe.as_raw_fd(), libc::F_SETPIPE_SZ, 1 << 20);
     }
     let _ = pipe;
+}
+
+/// Standard output without the line buffer, which would search every chunk for its last newline and write twice.
+pub fn unbuffered_stdout() -> io::Result<File> {
+    io::stdout().as_fd().try_clone_to_owned().map(File::from)
 }

@@ -92,9 +92,7 @@ impl Folder {
     }
 
     pub fn saved_vectors(&self) -> Result<Vec<Vector>> {
-        let mut paths = finished_files(&self.findings())?;
-        paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
-        Ok(vectors::load(&paths)?.vectors)
+        Ok(vectors::load(&[self.findings()])?.vectors)
     }
 
     pub fn save_finding(&self, subject: &Subject, finding: &Finding) -> Result<()> {

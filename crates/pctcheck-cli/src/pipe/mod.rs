@@ -10,7 +10,7 @@ mod sink;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
 
-use pctcheck::{Error, Result};
+use pctcheck::{Error, Result, os};
 
 pub use self::fault::{Fault, Stop};
 use self::filter::Filter;
@@ -62,23 +62,12 @@ pub fn stdin() -> io::StdinLock<'static> {
     if io::stdin().is_terminal() {
         output::note("reading standard input; Ctrl-D ends it");
     }
-    #[cfg(target_os = "linux")]
-    widen(io::stdin());
+    os::widen_pipe(&io::stdin());
     io::stdin().lock()
 }
 
 pub fn read_error(error: io::Error) -> Error {
     Error::new(format!("cannot read standard input: {error}"))
-}
-
-/// A pipe's usual 64 KiB makes its two ends wait for each other all the time.
-#[cfg(target_os = "linux")]
-fn widen(stream: impl std::os::fd::AsFd) {
-    const WIDE: usize = 1 << 20;
-    if rustix::pipe::fcntl_getpipe_size(&stream).is_ok_and(|size| size < WIDE) {
-        // Over the user's quota the pipe stays as it is.
-        let _ = rustix::pipe::fcntl_setpipe_size(&stream, WIDE);
-    }
 }
 
 struct Flow {

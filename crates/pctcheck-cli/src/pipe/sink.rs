@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::mem;
 
+use pctcheck::os;
 use pctcheck::report::show;
 
 use crate::output;
@@ -25,15 +26,10 @@ impl Sink {
     pub fn stdout(all_or_nothing: bool) -> io::Result<Self> {
         let screen =
             io::stdout().is_terminal().then(|| Screen { colour: output::colour(), ..Screen::default() });
-        #[cfg(target_os = "linux")]
         if !all_or_nothing {
-            super::widen(io::stdout());
+            os::widen_pipe(&io::stdout());
         }
-        // `Stdout` would search every chunk for its last newline, and write twice.
-        #[cfg(unix)]
-        let out = std::fs::File::from(std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?);
-        #[cfg(not(unix))]
-        let out = io::stdout();
+        let out = os::unbuffered_stdout()?;
         Ok(Self { out: Box::new(out), buffer: Vec::new(), all_or_nothing, screen })
     }
 

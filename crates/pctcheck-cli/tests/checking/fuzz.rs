@@ -34,7 +34,7 @@ fn it_passes_over_accepted_causes_and_saves_a_new_one_as_a_vector() {
 
     let outcome = fuzz(&project, &planted(), &run);
     assert_eq!((outcome.status, saved(&project, "pctcheck-fuzz") > 0), (1, true), "{}", outcome.stdout);
-    let replay = ["--baseline", "b.json", "--vectors", "pctcheck-fuzz/findings"];
+    let replay = ["--baseline", "b.json", "--vectors", "pctcheck-fuzz"];
     assert_eq!(project.node(PROFILE, &planted(), &replay).status, 1);
     project.node(PROFILE, KNOWN, &replay).passes();
 }

@@ -31,6 +31,8 @@ fn python_results_of_every_usual_type_pass() {
     project.python("whatwg/form-parse", "iter(parse_qsl(x, keep_blank_values=True))", &[]).passes();
     project.python("whatwg/percent-decode", "unquote_to_bytes(x)", &["--bytes"]).passes();
     project.python("common/form-serialize", "urlencode(x)", &[]).passes();
+    let smuggling = ["-p", "common/form-serialize", "--python", "urlencode(x, errors='surrogateescape')"];
+    project.run(&[&["check", "--setup", "from urllib.parse import *"], &smuggling[..]].concat()).passes();
     project.python("rfc3986/path-split", "map(unquote, x.split('/'))", &[]).passes();
 }
 

@@ -74,8 +74,7 @@ impl Profile {
             let thrice = wtf8::replace_surrogates(input, |_| REPLACEMENT.repeat(3));
             // Python's surrogateescape turns U+DC80 to U+DCFF back into the bytes that they stand for.
             let smuggled = wtf8::replace_surrogates(input, |unit| match unit {
-                0xDC80..=0xDCFD => vec![unit as u8],
-                0xDCFE | 0xDCFF if self.takes() == Takes::Text => vec![unit as u8],
+                0xDC80..=0xDCFF => vec![unit as u8],
                 _ => wtf8::from_utf16([unit].into_iter()),
             });
             passed_through.min(judge(input)).min(judge(&thrice)).min(judge(&smuggled))

@@ -267,6 +267,10 @@ impl Profile {
         strings.holds(self.takes(), input)
             && match self.operation {
                 Operation::SetHost => url::is_decidable_host(input),
+                // Python may read these two as the bytes FE and FF, which a flat list of pairs cannot hold as data.
+                Operation::SerializeForm(_) if strings == Strings::CodePoints => !input
+                    .windows(3)
+                    .any(|window| matches!(wtf8::leading_surrogate(window), Some(0xDCFE | 0xDCFF))),
                 Operation::Unescape if strings != Strings::Utf16 => {
                     self.operation.answer(input).data().is_some_and(|text| !wtf8::has_surrogate(text))
                         && str::from_utf8(input).is_ok()
@@ -301,10 +305,8 @@ impl Profile {
         match answer {
             Value::Text(_) | Value::Bytes(_) => {}
             Value::Null => *answer = Value::Error("null".into()),
-            Value::Error(text) => {
-                if !self.contract.means(text.split(": ").next().unwrap_or_default()) {
-                    *answer = Value::Fault(std::mem::take(text));
-                }
+            Value::Error(text) if !self.contract.means(text.split(": ").next().unwrap_or_default()) => {
+                *answer = Value::Fault(std::mem::take(text));
             }
             Value::Map(_) => structure::flatten_pairs(answer),
             _ if matches!(self.operation, Operation::ParseForm(_)) => structure::flatten_pairs(answer),

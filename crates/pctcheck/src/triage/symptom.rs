@@ -230,7 +230,8 @@ fn compare(input: &[u8], want: &[u8], got: &[u8], role: Role) -> Symptom {
         }),
         (Symptom::RawBytes, &|| !escapes_out && str::from_utf8(got).is_err() && got_text == want_text),
         (Symptom::ReplacementCount, &|| {
-            meant.contains('\u{FFFD}')
+            role != Role::Rewrites
+                && meant.contains('\u{FFFD}')
                 && said.contains('\u{FFFD}')
                 && no_replacements(&meant) == no_replacements(&said)
         }),

@@ -209,30 +209,45 @@ pub fn parse(path: &Path, text: &str) -> Result<Loaded> {
     Ok(loaded)
 }
 
-/// Reads vector files, and the `.json` files in folders.
+/// Reads vector files, and those in folders.
 pub fn load(paths: &[PathBuf]) -> Result<Loaded> {
     let mut all = Loaded::default();
-    for path in paths {
-        let loaded =
-            if path.is_dir() { load(&json_files(path)?)? } else { parse(path, &files::read(path)?)? };
-        all.vectors.extend(loaded.vectors);
-        all.left_out += loaded.left_out;
+    for given in paths {
+        // A fuzzing run's folder keeps its vectors apart from its other files, and may have none.
+        let findings = Some(given.join("findings")).filter(|findings| findings.is_dir());
+        let found = if given.is_dir() {
+            json_files(findings.as_ref().unwrap_or(given))?
+        } else {
+            vec![given.clone()]
+        };
+        if found.is_empty() && findings.is_none() && !given.ends_with("findings") {
+            return Err(Error::new("this folder has no .json file").at(given.display()));
+        }
+        for path in found {
+            let loaded = parse(&path, &files::read(&path)?)?;
+            all.vectors.extend(loaded.vectors);
+            all.left_out += loaded.left_out;
+        }
     }
     Ok(all)
 }
 
+/// The `.json` files in and below `folder`, without the two that describe the built-in corpus.
 fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries.map_err(|error| files::io_error(folder, &error))?;
-    paths.retain(|path| {
-        path.is_file() && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"))
-    });
-    paths.sort();
-    if paths.is_empty() {
-        Err(Error::new("this folder has no .json file").at(folder.display()))
-    } else {
-        Ok(paths)
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).map_err(|error| files::io_error(folder, &error))?.flatten() {
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_lowercase());
+        if name.starts_with('.') || ["schema.json", "rules.json"].contains(&&*name) {
+            continue;
+        }
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            paths.extend(json_files(&path)?);
+        } else if name.ends_with(".json") {
+            paths.push(path);
+        }
     }
+    paths.sort();
+    Ok(paths)
 }
 
 fn embedded(wanted: impl Fn(&str) -> bool) -> Vec<Vector> {
