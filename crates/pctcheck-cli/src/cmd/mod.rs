@@ -1,8 +1,8 @@
 //! The verbs, one to a file.
 
+mod adapter;
 mod campaign;
 mod campaign_worker;
-mod adapter;
 mod check;
 mod completions;
 mod decode;
