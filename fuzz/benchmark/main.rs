@@ -5,6 +5,7 @@
 #[allow(dead_code)]
 mod faults;
 
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Instant;
@@ -83,7 +84,8 @@ fn trial(target: &Path, fault: &str, seed: u32) -> f64 {
     let (seconds, log) = (children_cpu_seconds() - before, String::from_utf8_lossy(&output.stderr));
     let found =
         log.contains(pctcheck::fuzz_target::HEADLINE) || log.contains("assertion `left == right` failed");
-    assert!(found || seconds > 0.9 * f64::from(CAP_SECONDS), "{fault}: {log}");
+    let capped = matches!(output.status.signal(), Some(libc::SIGKILL | libc::SIGXCPU));
+    assert!(found || capped, "{fault}: {}", output.status);
     if found { seconds } else { CAP_SECONDS.into() }
 }
 
