@@ -8,74 +8,93 @@
   // The platform raises these two on purpose, although their class is TypeError.
   const MEANT = ["ERR_INVALID_URL", "ERR_ENCODING_INVALID_ENCODED_DATA"];
 
+  // These are reused from batch to batch, because fresh memory costs more than the copying does.
+  let inBuffer = Buffer.allocUnsafeSlow(1 << 19);
+  let data = Buffer.allocUnsafeSlow(1 << 19);
+  let heads = new Uint32Array(1 << 12);
+  let [headCount, dataSize] = [0, 0];
+  // Strings in a row are encoded together, which is several times faster than one by one.
+  let [run, runStart] = ["", 0];
+
   /** @param {number} size */
   function read(size) {
-    const buffer = Buffer.allocUnsafeSlow(size);
-    for (let at = 0; at < size; ) at += readSync(3, buffer, at, size - at, null) || process.exit(0);
-    return buffer;
+    if (size > inBuffer.length) inBuffer = Buffer.allocUnsafeSlow(size);
+    for (let at = 0; at < size; ) at += readSync(3, inBuffer, at, size - at, null) || process.exit(0);
+    return inBuffer;
   }
 
-  /** @param {Uint8Array} buffer */
-  function write(buffer) {
-    for (let at = 0; at < buffer.length; ) at += writeSync(4, buffer, at);
+  /** @param {Uint8Array} buffer @param {number} size */
+  function write(buffer, size) {
+    for (let at = 0; at < size; ) at += writeSync(4, buffer, at, size - at);
   }
 
-  /** @param {boolean} asBytes @returns {unknown[]} */
+  /** Reads a request. Returns a function that gives each input in turn, and then undefined.
+   * @param {boolean} asBytes */
   function receive(asBytes) {
     const header = read(8);
-    const heads = new Uint32Array(read(4 * header.readUInt32LE(0)).buffer);
-    const data = read(header.readUInt32LE(4));
-    const text = asBytes ? "" : data.toString("utf16le");
-    let [next, at] = [0, 0];
+    const [count, size] = [header.readUInt32LE(0), header.readUInt32LE(4)];
+    const body = read(4 * count + size);
+    const asked = new Uint32Array(body.buffer, 0, count);
+    const text = asBytes ? "" : body.toString("utf16le", 4 * count, 4 * count + size);
+    let [next, at] = [0, asBytes ? 4 * count : 0];
     /** @returns {unknown} */
     const value = () => {
-      const head = heads[next++];
+      if (next === count) return undefined;
+      const head = asked[next++];
       if ((head & 255) === LIST) return Array.from({ length: head >>> 8 }, value);
-      return asBytes ? Buffer.from(data.subarray(at, (at += head >>> 8))) : text.slice(at, (at += head >>> 9));
+      return asBytes ? Buffer.from(body.subarray(at, (at += head >>> 8))) : text.slice(at, (at += head >>> 9));
     };
-    const inputs = [];
-    while (next < heads.length) inputs.push(value());
-    return inputs;
+    return value;
   }
 
-  /** @type {number[]} */ let heads = [];
-  /** @type {Uint8Array[]} */ let data = [];
-  // Strings in a row are encoded together, which is several times faster than one by one.
-  /** @type {string[]} */ let run = [];
-  let runStart = 0;
+  /** @param {number} tag @param {number} size */
+  function putHead(tag, size) {
+    if (headCount === heads.length) {
+      const full = heads;
+      (heads = new Uint32Array(2 * headCount)).set(full);
+    }
+    heads[headCount++] = (size << 8) | tag;
+  }
+
+  /** @param {number} size */
+  function reserve(size) {
+    if (dataSize + size > data.length) data = Buffer.concat([data], 2 * (dataSize + size));
+  }
 
   function endRun() {
-    const text = run.join("");
-    const ascii = Buffer.byteLength(text) === text.length;
-    for (let i = runStart; !ascii && i < heads.length; i++) {
+    const ascii = Buffer.byteLength(run) === run.length;
+    for (let i = runStart; !ascii && i < headCount; i++) {
       if ((heads[i] & 255) === TEXT) heads[i] = ((heads[i] >>> 8) << 9) | WIDE;
     }
-    data.push(Buffer.from(text, ascii ? "latin1" : "utf16le"));
-    [run, runStart] = [[], heads.length];
+    reserve(2 * run.length);
+    dataSize += data.write(run, dataSize, ascii ? "latin1" : "utf16le");
+    [run, runStart] = ["", headCount];
   }
 
   /** @param {number} tag @param {Uint8Array} bytes */
   function putBytes(tag, bytes) {
-    if (run.length > 0) endRun();
-    heads.push((bytes.length << 8) | tag);
-    data.push(bytes);
+    if (run !== "") endRun();
+    putHead(tag, bytes.length);
+    reserve(bytes.length);
+    data.set(bytes, dataSize);
+    dataSize += bytes.length;
   }
 
   /** @param {any} value @param {number} depth */
   function put(value, depth) {
     if (typeof value === "string") {
-      heads.push((value.length << 8) | TEXT);
-      run.push(value);
-    } else if (value === null || (value === undefined && depth > 0)) heads.push(NULL);
+      putHead(TEXT, value.length);
+      run += value;
+    } else if (value === null || (value === undefined && depth > 0)) putHead(NULL, 0);
     else if (typeof value !== "object" || depth > 6) putBytes(OTHER, Buffer.from(typeof value));
     else if (isStringObject(value)) put(String(value), depth);
-    else if (isUint8Array(value)) putBytes(BYTES, Buffer.from(value));
-    else if (isArrayBuffer(value)) putBytes(BYTES, Buffer.from(new Uint8Array(value)));
+    else if (isUint8Array(value)) putBytes(BYTES, value);
+    else if (isArrayBuffer(value)) putBytes(BYTES, new Uint8Array(value));
     else {
       const iterable = typeof value[Symbol.iterator] === "function";
       // An iterator may throw halfway, so it runs out before anything is written.
       const items = iterable ? Array.from(value) : Object.entries(value);
-      heads.push((items.length << 8) | (iterable && !isMap(value) ? LIST : MAP));
+      putHead(iterable && !isMap(value) ? LIST : MAP, items.length);
       for (const item of items) put(item, depth + 1);
     }
   }
@@ -88,27 +107,40 @@
     putBytes(ERROR, Buffer.from(`${name}${code}: ${message.slice(0, 300)}`));
   }
 
+  /** Answers inputs until they run out, or until an answer is a promise, which it returns.
+   * @param {(x: any) => any} call @param {() => unknown} next */
+  function answerAll(call, next) {
+    for (let input; (input = next()) !== undefined; ) {
+      try {
+        const answer = call(input);
+        if (typeof answer !== "string" && typeof answer?.then === "function") return answer;
+        put(answer, 0);
+      } catch (error) {
+        putError(error);
+      }
+    }
+  }
+
   /** @param {(x: any) => any} call @param {boolean} asBytes */
   return async (call, asBytes) => {
-    write(Buffer.from(`pctcheck 1 ${asBytes ? "bytes" : "utf16"} node ${process.versions.node}\n`));
+    const greeting = Buffer.from(`pctcheck 1 ${asBytes ? "bytes" : "utf16"} node ${process.versions.node}\n`);
+    write(greeting, greeting.length);
     // Stack traces are never shown, and cost most of a rejection's time.
     Error.stackTraceLimit = 0;
     for (;;) {
-      [heads, data, run, runStart] = [[0, 0], [], [], 2];
-      const inputs = receive(asBytes);
-      for (let i = 0; i < inputs.length; i++) {
+      [headCount, dataSize, runStart] = [2, 0, 2];
+      const next = receive(asBytes);
+      for (let promise; (promise = answerAll(call, next)); ) {
         try {
-          const answer = call(inputs[i]);
-          put(typeof answer !== "string" && typeof answer?.then === "function" ? await answer : answer, 0);
+          put(await promise, 0);
         } catch (error) {
           putError(error);
         }
       }
       endRun();
-      heads[0] = heads.length - 2;
-      heads[1] = data.reduce((size, part) => size + part.length, 0);
-      write(Buffer.from(new Uint32Array(heads).buffer));
-      write(data.length === 1 ? data[0] : Buffer.concat(data));
+      [heads[0], heads[1]] = [headCount - 2, dataSize];
+      write(new Uint8Array(heads.buffer), 4 * headCount);
+      write(data, dataSize);
     }
   };
 };

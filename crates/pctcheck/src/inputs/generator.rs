@@ -9,10 +9,36 @@ use super::alphabet::{CORE, LITERALS, MORE, PHRASES, RESERVED_NAMES, SPECIAL_CHA
 use crate::token::FILLER;
 use crate::value::{Strings, wtf8};
 
+/// How many values of a byte of entropy stand for a fixed token.
+const LISTED: usize = 150;
+
+/// The fixed token for `pick`. Those of [`CORE`] come up three times as often.
+const fn listed(pick: usize) -> &'static [u8] {
+    match pick {
+        0..66 => CORE[pick % CORE.len()],
+        66..119 => MORE[pick - 66],
+        _ => std::slice::from_ref(&b"xxxxxxkv0123456789abcdefABCDEFu"[pick - 119]),
+    }
+}
+
+/// Each fixed token that is well-formed text, padded, and its length. Any other has the length 0.
+static WELL_FORMED: [([u8; 16], usize); LISTED] = {
+    let (mut table, mut pick) = ([([0; 16], 0); LISTED], 0);
+    while pick < LISTED {
+        let token = listed(pick);
+        if str::from_utf8(token).is_ok() {
+            table[pick].0.split_at_mut(token.len()).0.copy_from_slice(token);
+            table[pick].1 = token.len();
+        }
+        pick += 1;
+    }
+    table
+};
+
 /// The input that `entropy` stands for: at most `max_len` bytes, and one that such `strings` can hold.
 pub fn generate(frame: Frame, strings: Strings, entropy: &[u8], max_len: usize) -> Vec<u8> {
     let mut entropy = Unstructured::new(entropy);
-    let mut out = Vec::with_capacity(max_len.min(256) + 16);
+    let mut out = Vec::with_capacity(max_len.min(256) + 32);
     let room = max_len.saturating_sub(frame.syntax.suffix.len());
     // Pairs are flat with separators that no text holds, so their parts are text.
     let flat_pairs = frame.syntax.separators.is_some_and(|(and, _)| and != b'&');
@@ -48,10 +74,15 @@ fn push_token(
     let mut byte = || entropy.bytes(1).map_or(0, |bytes| usize::from(bytes[0]));
     let pick = byte();
     match pick {
-        0..66 => push_listed(out, CORE[pick % CORE.len()], strings),
-        66..119 => push_listed(out, MORE[(pick - 66) % MORE.len()], strings),
-        119..150 => out.push(b"xxxxxxkv0123456789abcdefABCDEFu"[pick - 119]),
-        150..170 => match frame.syntax.separators {
+        0..LISTED => match &WELL_FORMED[pick] {
+            (_, 0) => push_listed(out, listed(pick), strings),
+            // Copying a fixed size and cutting it back takes no branch on the token's length.
+            (padded, length) => {
+                out.extend_from_slice(padded);
+                out.truncate(out.len() - padded.len() + length);
+            }
+        },
+        LISTED..170 => match frame.syntax.separators {
             Some((and, equals)) if pick < 160 => out.extend([and, b'k' + (pick % 4) as u8, equals]),
             Some((and, equals)) => out.push(if pick < 163 { and } else { equals }),
             None => out.push(FILLER),

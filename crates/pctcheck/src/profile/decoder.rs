@@ -72,7 +72,7 @@ impl Decoder {
         }
         match self.reading {
             Reading::WhatwgBytes | Reading::RfcBytes => Value::Bytes(out),
-            Reading::WhatwgText if str::from_utf8(&out).is_err() => {
+            Reading::WhatwgText if wtf8::as_utf8(&out).is_none() => {
                 Value::Text(String::from_utf8_lossy(&out).into_owned().into())
             }
             _ => Value::Text(out),

@@ -25,7 +25,7 @@ impl Profile {
     pub(super) fn ruling<'a>(&self, input: &'a [u8], strings: Strings) -> Ruling<'a> {
         let ill_formed = match strings {
             Strings::Utf8 => false,
-            Strings::Bytes => self.takes() == Takes::Text && str::from_utf8(input).is_err(),
+            Strings::Bytes => self.takes() == Takes::Text && wtf8::as_utf8(input).is_none(),
             Strings::Utf16 | Strings::CodePoints => wtf8::has_surrogate(input),
         };
         match (self.definition.standard, strings) {

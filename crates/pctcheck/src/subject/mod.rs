@@ -17,7 +17,7 @@ pub use self::process::Launch;
 pub use self::protocol::parse_reply;
 pub use self::spec::Spec;
 use crate::value::answer::catching_panics;
-use crate::value::{IntoValue, Strings, Takes, Value, pairs};
+use crate::value::{IntoValue, Strings, Takes, Value, pairs, wtf8};
 use crate::{Error, Profile, Result};
 
 /// How long one short input may take before it counts as a hang.
@@ -203,7 +203,7 @@ impl Subject {
 }
 
 fn as_text(input: &[u8]) -> &str {
-    str::from_utf8(input).expect("a subject gets only what its strings hold")
+    wtf8::as_utf8(input).expect("a subject gets only what its strings hold")
 }
 
 struct InProcess(Strings, Function);

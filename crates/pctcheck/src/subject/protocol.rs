@@ -84,14 +84,15 @@ pub fn request(inputs: &[Vec<u8>], takes: Takes, strings: Strings) -> Vec<u8> {
         Strings::Bytes => b'b',
         _ => b't',
     };
+    let mut units = Vec::new();
     let mut text = |text: &[u8]| {
-        let start = frame.len();
-        match strings {
-            Strings::Utf16 if text.is_ascii() => frame.extend(text.iter().flat_map(|&byte| [byte, 0])),
-            Strings::Utf16 => wtf8::each_unit(text, |unit| frame.extend(unit.to_le_bytes())),
-            _ => frame.extend_from_slice(text),
+        if strings != Strings::Utf16 {
+            frame.extend_from_slice(text);
+            return head(tag, text.len());
         }
-        head(tag, frame.len() - start)
+        let start = units.len();
+        wtf8::push_utf16(text, &mut units);
+        head(tag, 2 * (units.len() - start))
     };
     for input in inputs {
         if takes == Takes::Text {
@@ -103,6 +104,7 @@ pub fn request(inputs: &[Vec<u8>], takes: Takes, strings: Strings) -> Vec<u8> {
             words.extend([head(b'l', 2), text(name), text(value)]);
         }
     }
+    frame.extend(units.iter().flat_map(|unit| unit.to_le_bytes()));
     words[1] = frame.len() - data_start;
     for (slot, word) in frame.chunks_exact_mut(4).zip(words) {
         slot.copy_from_slice(&(word as u32).to_le_bytes());

@@ -35,7 +35,7 @@ impl Strings {
     pub fn holds(self, takes: Takes, input: &[u8]) -> bool {
         match (takes, self) {
             (Takes::Text, Self::Bytes) => true,
-            (Takes::Text, Self::Utf8) => str::from_utf8(input).is_ok(),
+            (Takes::Text, Self::Utf8) => wtf8::as_utf8(input).is_some(),
             (Takes::Text, _) => wtf8::is_valid(input),
             (Takes::Pairs, _) => {
                 let part = if self == Self::Bytes { Self::Utf8 } else { self };

@@ -23,11 +23,25 @@ pub fn leading_char(text: &[u8]) -> Option<char> {
 
 /// Whether `text` holds a surrogate.
 pub fn has_surrogate(text: &[u8]) -> bool {
-    text.contains(&0xED) && text.windows(3).any(|window| leading_surrogate(window).is_some())
+    text.iter().fold(false, |any, &byte| any | (byte == 0xED))
+        && text.windows(3).any(|window| leading_surrogate(window).is_some())
+}
+
+/// `bytes` as text, if they are UTF-8. Every input passes through here, so it has no branch for each character.
+pub fn as_utf8(bytes: &[u8]) -> Option<&str> {
+    // The SIMD validator takes whole blocks of 64 bytes.
+    let mut block = [0; 64];
+    let Some(start) = block.get_mut(..bytes.len()) else { return simdutf8::basic::from_utf8(bytes).ok() };
+    start.copy_from_slice(bytes);
+    // SAFETY: they are valid with zeros after them, and a zero completes no character.
+    simdutf8::basic::from_utf8(&block).is_ok().then(|| unsafe { str::from_utf8_unchecked(bytes) })
 }
 
 /// Whether `text` is UTF-8 apart from surrogates, none of which make a pair.
 pub fn is_valid(mut text: &[u8]) -> bool {
+    if as_utf8(text).is_some() {
+        return true;
+    }
     while let Err(error) = str::from_utf8(text) {
         text = &text[error.valid_up_to()..];
         let Some(surrogate) = leading_surrogate(text) else { return false };
@@ -54,26 +68,30 @@ pub fn replace_surrogates(mut text: &[u8], replacement: impl Fn(u16) -> Vec<u8>)
     out
 }
 
-/// Passes each UTF-16 code unit of `text` to `unit`. An invalid byte counts as U+FFFD.
-pub fn each_unit(mut text: &[u8], mut unit: impl FnMut(u16)) {
-    loop {
-        let valid = str::from_utf8(text)
-            .unwrap_or_else(|error| str::from_utf8(&text[..error.valid_up_to()]).unwrap_or_default());
-        valid.encode_utf16().for_each(&mut unit);
-        text = &text[valid.len()..];
-        if text.is_empty() {
-            return;
+/// Appends the UTF-16 code units of `text`, which [`is_valid`].
+pub fn push_utf16(text: &[u8], units: &mut Vec<u16>) {
+    let start = units.len();
+    units.resize(start + text.len() + 1, 0);
+    let (out, mut count, mut code) = (&mut units[start..], 0, 0u32);
+    // Each byte rewrites its character's unit. Only the rare fourth byte takes a branch.
+    for (&byte, next) in text.iter().zip(text.iter().skip(1).chain(&[0])) {
+        let payload = u32::from(byte & (0x7F >> byte.leading_ones().min(7)));
+        code = std::hint::select_unpredictable(byte & 0xC0 == 0x80, code << 6, 0) | payload;
+        if code > 0xFFFF {
+            out[count] = 0xD7C0 + (code >> 10) as u16;
+            (code, count) = (0xDC00 | code & 0x3FF, count + 1);
         }
-        let surrogate = leading_surrogate(text);
-        unit(surrogate.unwrap_or(0xFFFD));
-        text = &text[if surrogate.is_some() { 3 } else { 1 }..];
+        out[count] = code as u16;
+        count += usize::from(next & 0xC0 != 0x80);
     }
+    units.truncate(start + count);
 }
 
-/// The UTF-16 code units of `text`.
+/// The UTF-16 code units of `text`. Invalid UTF-8 becomes U+FFFD.
 pub fn to_utf16(text: &[u8]) -> Vec<u16> {
-    let mut units = Vec::with_capacity(text.len());
-    each_unit(text, |unit| units.push(unit));
+    let mut units = Vec::new();
+    let lossy = (!is_valid(text)).then(|| String::from_utf8_lossy(text));
+    push_utf16(lossy.as_ref().map_or(text, |lossy| lossy.as_bytes()), &mut units);
     units
 }
 
@@ -88,4 +106,25 @@ pub fn from_utf16(units: impl ExactSizeIterator<Item = u16>) -> Vec<u8> {
         }
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_the_standard_library() {
+        let edges =
+            [0, 0x41, 0x7F, 0x80, 0x7FF, 0x800, 0xD7FF, 0xD800, 0xDBFF, 0xDC00, 0xDFFF, 0xE000, 0xFFFF];
+        let mut random = fastrand::Rng::with_seed(1);
+        for length in (0..40).cycle().take(4000) {
+            let units: Vec<u16> = (0..length).map(|_| edges[random.usize(..edges.len())]).collect();
+            let text = from_utf16(units.iter().copied());
+            assert!(is_valid(&text));
+            assert_eq!(to_utf16(&text), units);
+            let cut = &text[..random.usize(..=text.len())];
+            assert_eq!(as_utf8(cut), str::from_utf8(cut).ok());
+        }
+        assert_eq!(as_utf8(&[&[b'x'; 63][..], b"\xC3"].concat()), None);
+    }
 }
