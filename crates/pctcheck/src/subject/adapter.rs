@@ -11,9 +11,10 @@ use crate::Result;
 use crate::value::{Strings, Takes, Value};
 
 /// Batches are sized by weight: an input's bytes and this much for the call.
-const CALL_WEIGHT: usize = 64;
-const BATCH_WEIGHTS: Range<usize> = 1 << 10..1 << 17;
-const BATCHES_IN_FLIGHT: usize = 3;
+const CALL_WEIGHT: usize = 16;
+/// Above the largest, a batch's strings are so large that V8 maps fresh memory for each.
+const BATCH_WEIGHTS: Range<usize> = 256..40_000;
+const BATCHES_IN_FLIGHT: usize = 6;
 
 pub struct Adapter {
     launch: Launch,

@@ -70,21 +70,27 @@ pub fn replace_surrogates(mut text: &[u8], replacement: impl Fn(u16) -> Vec<u8>)
 
 /// Appends the UTF-16 code units of `text`, which [`is_valid`].
 pub fn push_utf16(text: &[u8], units: &mut Vec<u16>) {
-    let start = units.len();
-    units.resize(start + text.len() + 1, 0);
-    let (out, mut count, mut code) = (&mut units[start..], 0, 0u32);
-    // Each byte rewrites its character's unit. Only the rare fourth byte takes a branch.
-    for (&byte, next) in text.iter().zip(text.iter().skip(1).chain(&[0])) {
-        let payload = u32::from(byte & (0x7F >> byte.leading_ones().min(7)));
-        code = std::hint::select_unpredictable(byte & 0xC0 == 0x80, code << 6, 0) | payload;
-        if code > 0xFFFF {
-            out[count] = 0xD7C0 + (code >> 10) as u16;
-            (code, count) = (0xDC00 | code & 0x3FF, count + 1);
-        }
-        out[count] = code as u16;
-        count += usize::from(next & 0xC0 != 0x80);
+    /// The bits of a byte that belong to its character, by its high nibble.
+    const PAYLOAD: [u8; 16] = *b"\x7F\x7F\x7F\x7F\x7F\x7F\x7F\x7F\x3F\x3F\x3F\x3F\x1F\x1F\x0F\x07";
+    if text.is_ascii() {
+        return units.extend(text.iter().copied().map(u16::from));
     }
-    units.truncate(start + count);
+    let start = units.len();
+    units.resize(start + text.len(), 0);
+    let (out, mut last, mut code) = (&mut units[start..], usize::MAX, 0u32);
+    // Each byte rewrites its character's unit. Only the rare fourth byte takes a branch.
+    for &byte in text {
+        let continues = byte & 0xC0 == 0x80;
+        last = last.wrapping_add(usize::from(!continues));
+        code = std::hint::select_unpredictable(continues, code << 6, 0)
+            | u32::from(byte & PAYLOAD[usize::from(byte >> 4)]);
+        if code > 0xFFFF {
+            out[last] = 0xD7C0 + (code >> 10) as u16;
+            (code, last) = (0xDC00 | code & 0x3FF, last + 1);
+        }
+        out[last] = code as u16;
+    }
+    units.truncate(start + last + 1);
 }
 
 /// The UTF-16 code units of `text`. Invalid UTF-8 becomes U+FFFD.
