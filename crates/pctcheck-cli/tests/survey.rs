@@ -1,10 +1,13 @@
 //! `pctcheck survey` over the built-in subjects.
 
+#[path = "../../pctcheck/tests/support/skip.rs"]
+mod skip;
+
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
-use std::{env, fs};
 
 use pctcheck_subjects::{REFERENCE, all, missing_runtime};
 use serde_json::{Value, json};
@@ -35,8 +38,7 @@ fn text(value: &Value) -> &str {
 fn can_run(name: &str) -> bool {
     let subject = all().into_iter().find(|subject| subject.name == name).unwrap();
     let Some(how) = missing_runtime(&subject) else { return true };
-    assert!(env::var_os("PCTCHECK_NO_SKIPS").is_none(), "{name} cannot run: {how}");
-    eprintln!("skipped: {name}: {how}");
+    skip::skip(&format!("{name} cannot run: {how}"));
     false
 }
 

@@ -9,7 +9,7 @@ use crate::triage::{Masked, Triage, Triggers};
 use crate::{Result, Subject, Verdict};
 
 /// A sweep is run and triaged in segments of about this many bytes, which bounds memory.
-const SEGMENT_BYTES: usize = 3 << 20;
+const SEGMENT_BYTES: usize = 8 << 20;
 /// What a case takes in memory on top of its input.
 const CASE_BYTES: usize = 72;
 /// Until the sweeps add up to this many bytes, a second copy of the subject is not worth its start.

@@ -3,12 +3,12 @@
 //! A user's text reaches a worker only inside `job.json`, so no shell and no replacement string ever sees it.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use pctcheck::baseline::Baseline;
 use pctcheck::files::{self, io_error};
+use pctcheck::os::symlink;
 use pctcheck::{Error, Result};
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,8 @@
 //! A folder with a pctcheck.toml, in which the binary runs.
 
+#[path = "../../../pctcheck/tests/support/skip.rs"]
+mod skip;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -21,8 +24,7 @@ pub fn need(program: &str) -> Option<PathBuf> {
     let folders = env::var_os("PATH").unwrap_or_default();
     let found = env::split_paths(&folders).map(|folder| folder.join(program)).find(|path| path.is_file());
     if found.is_none() {
-        assert!(env::var_os("PCTCHECK_NO_SKIPS").is_none(), "{program} is missing");
-        eprintln!("skipped: {program} is missing");
+        skip::skip(&format!("{program} is missing"));
     }
     found
 }
