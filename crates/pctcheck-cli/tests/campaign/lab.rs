@@ -1,5 +1,8 @@
 //! Real sshd on 127.0.0.1, each with a home of its own, and keys and configuration in a temporary folder.
 
+#[path = "../../../pctcheck/tests/support/skip.rs"]
+mod skip;
+
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -74,8 +77,7 @@ impl Lab {
     pub fn new() -> Option<Self> {
         let tools = ["sshd", "ssh", "ssh-keygen", "parallel", "rsync", "perl", "ps", "python3"];
         if let Some(missing) = tools.iter().find(|tool| which(tool).is_none()) {
-            assert!(env::var_os("PCTCHECK_NO_SKIPS").is_none(), "{missing} is not installed");
-            eprintln!("skipped: {missing} is not installed");
+            skip::skip(&format!("{missing} is not installed"));
             return None;
         }
         // Root's sshd needs this empty folder, which a machine with no ssh service lacks.

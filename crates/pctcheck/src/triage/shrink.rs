@@ -81,10 +81,10 @@ fn candidates(syntax: Syntax, input: &[u8], width: usize) -> Vec<Vec<u8>> {
         all.push(tokens.iter().flat_map(padded).collect());
     } else {
         for token in tokens.iter().filter(|token| token.class.family() == Family::Malformed) {
-            all.extend(
-                [token.span.start..token.span.start + 1, token.span.start + 1..token.span.end]
-                    .map(|span| without(input, span)),
-            );
+            let Range { start, end } = token.span;
+            let first_digit =
+                start + 1..start + 1 + usize::from(end - start > 2 && input[start + 1].is_ascii());
+            all.extend([start..start + 1, start + 1..end, first_digit].map(|span| without(input, span)));
         }
     }
     let current = size(input, &tokens);
@@ -210,8 +210,9 @@ pub fn generalise(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
         let mut texts = stand_ins(token.class, mark.symptom, count == 1);
         // What is structure to a parser is often so whether it is escaped or not.
         let decoded = pct_codec::decode_utf8_lossy(own);
-        if count > 1
-            && matches!(token.class, Class::EscapedAscii(byte) if byte.is_ascii_punctuation() && byte != b'%')
+        let alike_raw = count > 1 || matches!(mark.symptom, Symptom::Lost | Symptom::PlusAsSpace);
+        if alike_raw
+            && matches!(token.class, Class::EscapedAscii(byte) if !byte.is_ascii_alphanumeric() && byte != b'%')
         {
             texts.push(&decoded);
         }

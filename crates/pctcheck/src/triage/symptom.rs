@@ -191,6 +191,7 @@ fn compare(input: &[u8], want: &[u8], got: &[u8], role: Role) -> Symptom {
     let (name, value) = meant.split_once('=').unwrap_or(("", &meant));
     let tests: [(Symptom, &dyn Fn() -> bool); 18] = [
         (Symptom::Unchanged, &|| got == input),
+        (Symptom::RawBytes, &|| !escapes_out && str::from_utf8(got).is_err() && got_text == want_text),
         (Symptom::ZeroPad, &|| escapes_out && want_text.replace("%0", "%") == got_text),
         (Symptom::PlusAsSpace, &|| {
             spaced(want) == got_text
@@ -228,7 +229,6 @@ fn compare(input: &[u8], want: &[u8], got: &[u8], role: Role) -> Symptom {
             let astral = meant.chars().any(|c| c > '\u{FFFF}');
             astral && (wtf8::has_surrogate(&decode(got)) || said.contains("\u{FFFD}\u{FFFD}"))
         }),
-        (Symptom::RawBytes, &|| !escapes_out && str::from_utf8(got).is_err() && got_text == want_text),
         (Symptom::ReplacementCount, &|| {
             role != Role::Rewrites
                 && meant.contains('\u{FFFD}')

@@ -1,11 +1,14 @@
 "use strict";
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const form = document.getElementById("filters");
+/** @type {(selector: string, root?: ParentNode) => HTMLElement[]} */
+const all = (selector, root = document) => Array.from(root.querySelectorAll(selector));
+const form = /** @type {HTMLFormElement} */ (document.getElementById("filters"));
 const cards = all(".card");
 
-// Shows the findings of a card that pass the filters. Returns whether the card does.
+/** Shows the findings of a card that pass the filters. Returns whether the card does.
+ * @param {HTMLElement} card @param {{ language: string, level: string, words: string[] }} filters */
 function filterCard(card, { language, level, words }) {
-  const about = `${card.querySelector(".about").textContent} ${card.dataset.language}`;
+  const about = `${all(".about", card)[0].textContent} ${card.dataset.language}`;
+  /** @param {string | null} text */
   const says = (text) => words.every((word) => `${about} ${text}`.toLowerCase().includes(word));
   const findings = all("article", card);
   for (const finding of findings) {
@@ -16,13 +19,13 @@ function filterCard(card, { language, level, words }) {
 }
 
 function filter() {
-  const { language, level, text } = Object.fromEntries(new FormData(form));
+  const { language, level, text } = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const filtering = Boolean(language || level || words.length);
   const shown = new Set();
   for (const card of cards) {
     card.hidden = !filterCard(card, { language, level, words });
-    if (!card.hidden) shown.add(card.querySelector(".body").id);
+    if (!card.hidden) shown.add(all(".body", card)[0].id);
   }
   for (const link of all("[data-of]")) link.hidden = !shown.has(link.dataset.of) && !link.closest("thead");
   for (const row of all("[data-group]")) {
@@ -31,10 +34,10 @@ function filter() {
   }
   for (const more of all("tbody .names details, .fold")) {
     more.hidden = all("[data-of], .card", more).every((it) => it.hidden);
-    more.open = filtering;
+    more.toggleAttribute("open", filtering);
   }
   document.body.classList.toggle("filtering", filtering);
-  document.getElementById("shown").value = filtering ? `${shown.size} shown` : "";
+  all("#shown")[0].textContent = filtering ? `${shown.size} shown` : "";
 }
 
 // Opens what the address points at, even if a filter hides it.
@@ -45,7 +48,9 @@ function reveal() {
     form.reset();
     filter();
   }
-  for (let fold = target; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  for (const fold of all("details")) {
+    if (fold !== target && fold.contains(target)) fold.toggleAttribute("open", true);
+  }
   target.scrollIntoView();
 }
 
