@@ -8,10 +8,11 @@ use crate::inputs::Sweep;
 use crate::triage::{Masked, Triage, Triggers};
 use crate::{Result, Subject, Verdict};
 
-/// A sweep is run and triaged in segments of about this many bytes, which bounds memory.
-const SEGMENT_BYTES: usize = 8 << 20;
-/// What a case takes in memory on top of its input.
-const CASE_BYTES: usize = 72;
+/// A sweep is run and triaged in segments of at most this many bytes and inputs, which bounds memory.
+const SEGMENT_BYTES: usize = 5 << 19;
+const SEGMENT_INPUTS: usize = 80_000;
+/// What a call costs on top of its input's bytes.
+const CALL_BYTES: usize = 72;
 /// Until the sweeps add up to this many bytes, a second copy of the subject is not worth its start.
 const WORTH_SHARING: usize = 2 << 20;
 
@@ -98,12 +99,12 @@ impl<'a> Runner<'a> {
     pub fn run(&mut self, sweep: &Sweep, advance: &dyn Fn(usize)) -> Result<Option<Tally>> {
         self.triage.renew_budget();
         let samples = (1..=8).filter_map(|eighth| (sweep.len * eighth / 8).checked_sub(1));
-        let weight = CASE_BYTES + samples.map(|index| sweep.input(index).len()).max().unwrap_or(0);
-        self.weight_so_far += weight * sweep.len;
+        let longest = samples.map(|index| sweep.input(index).len()).max().unwrap_or(0);
+        self.weight_so_far += (CALL_BYTES + longest) * sweep.len;
         if self.weight_so_far > WORTH_SHARING {
             self.start_copies()?;
         }
-        let step = (SEGMENT_BYTES / weight).max(1);
+        let step = (SEGMENT_BYTES / longest.max(1)).clamp(1, SEGMENT_INPUTS);
         let mut tally = Tally::default();
         for start in (0..sweep.len).step_by(step) {
             let segment = start..sweep.len.min(start + step);
