@@ -165,6 +165,14 @@ fn behaviour(profile: &Profile, case: &Case) -> &'static str {
     let count = |text: &[u8], part: &[u8]| text.windows(part.len()).filter(|window| *window == part).count();
     let replacements = |text: &[u8]| count(&pct_codec::decode(text), "\u{FFFD}".as_bytes());
     match () {
+        // Beside bad input, the question is what becomes of the good escape.
+        () if count(input, b"%41") > 0 => {
+            if count(&answer, b"%41") > 0 {
+                "keeps"
+            } else {
+                "decodes"
+            }
+        }
         () if answer.eq_ignore_ascii_case(input) => "keeps",
         () if replacements(&answer) > replacements(input) => "puts U+FFFD for",
         () if answer == b"+" => "writes + for",

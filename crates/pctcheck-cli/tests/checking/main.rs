@@ -1,6 +1,7 @@
 //! `check`, `identify`, `diff` and `fuzz`, run as users run them.
 
 mod baselines;
+mod causes;
 mod contracts;
 mod faults;
 mod files;

@@ -34,8 +34,10 @@ use crate::{Error, Result};
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     /// Recommended.
+    #[serde(alias = "SHOULD", alias = "Should")]
     Should,
     /// Required.
+    #[serde(alias = "MUST", alias = "Must")]
     Must,
 }
 

@@ -81,6 +81,10 @@ pub const NAMED: &[Named] = &[
         "pad to two digits")
         .citing(ESCAPE_SYNTAX),
 
+    cause("first-occurrence-only", |c| c.shows(&[FirstOnly]) && !(c.decodes() && c.has_a_bad_escape()) && !c.has_a(Family::BadUtf8),
+        "handles only the first match, and leaves the rest as it is",
+        "replace every occurrence: use replaceAll, or the g flag"),
+
     cause("plus-after-decoding", |c| c.shows(&[PlusAsSpace]) && c.is(Class::EscapedAscii(b'+')),
         "reads + as a space after decoding, so %2B is lost",
         "replace + first, then decode"),
@@ -184,9 +188,6 @@ pub const NAMED: &[Named] = &[
     cause("repeated-name", |c| c.is(Class::Gap(Gap::RepeatedName)) && c.is_wrong_value(),
         "does not keep every value of a repeated name",
         "keep them all, in order; if it takes one value for each name, declare that with --unique-names"),
-    cause("first-occurrence-only", |c| matches!(c.core[..], [a, b] if a == b && a.ascii().is_some_and(|byte| b"+ !'()*~%".contains(&byte))) && c.is_wrong_value() && !c.shows(&[Lost]),
-        "handles only the first of two equal characters",
-        "replace every occurrence: use replaceAll, or the g flag"),
 
     cause("whole-value-undecoded", |c| c.shows(&[Unchanged]) && c.has_a(Family::Escape) && c.has_a_bad_escape(),
         "leaves the whole value undecoded when one escape is bad",

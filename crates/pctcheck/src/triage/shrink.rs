@@ -182,7 +182,7 @@ fn clarify(probe: &mut Probe<'_>, case: Case) -> Result<Case> {
     };
     let tokens = syntax.tokens(&case.input);
     let sole = sole_token(syntax, &case.input, &tokens)
-        .filter(|token| matches!(token.class, Class::Ascii(_) | Class::Char(_)));
+        .filter(|token| matches!(token.class, Class::Ascii(_) | Class::EscapedAscii(_) | Class::Char(_)));
     let Some(token) = sole else { return Ok(case) };
     let (frame, text) = (Frame::of(&probe.examiner.profile), &case.input[token.span.clone()]);
     let endings: &[&[u8]] = if syntax.separators == Some((b'&', b'=')) { &[b"x", b"v=v"] } else { &[b"x"] };

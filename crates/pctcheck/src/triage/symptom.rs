@@ -29,6 +29,7 @@ pub enum Symptom {
     Unchanged,
     DoubleEncoded,
     Escaped,
+    FirstOnly,
     Decoded,
     Latin1,
     Surrogates,
@@ -189,7 +190,7 @@ fn compare(input: &[u8], want: &[u8], got: &[u8], role: Role) -> Symptom {
     let spaced = |text: &[u8]| lossy(text).replace('+', " ");
     let blank = |c: char| c.is_whitespace() || c <= ' ' || c == '\u{FEFF}';
     let (name, value) = meant.split_once('=').unwrap_or(("", &meant));
-    let tests: [(Symptom, &dyn Fn() -> bool); 18] = [
+    let tests: [(Symptom, &dyn Fn() -> bool); 19] = [
         (Symptom::Unchanged, &|| got == input),
         (Symptom::RawBytes, &|| !escapes_out && str::from_utf8(got).is_err() && got_text == want_text),
         (Symptom::ZeroPad, &|| escapes_out && want_text.replace("%0", "%") == got_text),
@@ -208,6 +209,11 @@ fn compare(input: &[u8], want: &[u8], got: &[u8], role: Role) -> Symptom {
         (Symptom::Escaped, &|| {
             got.len() > want.len()
                 && (*decode(got) == *want || decode(got) == decode(want) || said == spaced(meant.as_bytes()))
+        }),
+        (Symptom::FirstOnly, &|| {
+            let untouched = got.iter().rev().zip(input.iter().rev()).take_while(|(a, b)| a == b).count();
+            let (head, tail) = got.split_at(got.len() - untouched);
+            want.starts_with(head) && !input.starts_with(head) && !want.ends_with(tail)
         }),
         (Symptom::Decoded, &|| {
             let again = [decode_utf8_lossy(want), pct_codec::form::decode(want)];

@@ -1,6 +1,6 @@
 //! Triggers: what in an input sets off a known cause, so that it can be masked and another cause can show.
 
-use super::Mark;
+use super::{Mark, Symptom};
 use crate::token::{Class, Family, Syntax, Tail, Token};
 
 /// After this many witnesses of one shape, a trigger covers their whole families.
@@ -163,13 +163,15 @@ impl Triggers {
     pub(crate) fn has_simpler(&self, cause: &str, witness: &[u8], mark: Mark) -> bool {
         let (tokens, pairs) = (self.syntax.tokens(witness), self.syntax.pair_count(witness));
         let own = super::core(&tokens).len();
-        let simpler =
-            |trigger: &&Trigger| trigger.cause != cause && (1..own).contains(&trigger.elements.len());
-        let mut others = self.known.iter().filter(simpler);
-        others.any(|trigger| {
-            (trigger.gross == mark.gross() || mark.is_transparent())
-                && trigger.matches(witness, &tokens, pairs)
-        })
+        let explains = |trigger: &Trigger| {
+            let alike = trigger.gross == mark.gross() || mark.is_transparent();
+            // What one fault cuts off cannot be rejected, and the cut can fall inside a character.
+            let knock_on = trigger.gross.symptom == Symptom::Other
+                && (mark.symptom == Symptom::Accepts
+                    || mark.symptom == Symptom::Rejects && trigger.elements.is_empty());
+            trigger.cause != cause && trigger.elements.len() < own && (alike || knock_on)
+        };
+        self.known.iter().any(|trigger| explains(trigger) && trigger.matches(witness, &tokens, pairs))
     }
 
     /// `input` with a neutral letter in place of each known trigger.
