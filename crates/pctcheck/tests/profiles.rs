@@ -64,6 +64,7 @@ fn lone_surrogates_have_one_answer_only_in_utf16_languages() {
     }
     verdicts! { named("whatwg/form-serialize"), CodePoints;
         [["a", {"utf16": [0xDC80]}]] => "a=%80" is Allowed;
+        [["a", {"utf16": [0xDCFF]}]] => "a=%FF" is Allowed;
         [["a", {"utf16": [0xDCFF]}]] => "a=" is MUST;
     }
 }

@@ -50,6 +50,22 @@ impl Profile {
         }
     }
 
+    /// Python's surrogateescape turns U+DC80 to U+DCFF back into the bytes that they stand for.
+    fn judge_smuggled(&self, input: &[u8], answer: &Value) -> Verdict {
+        // FE and FF separate flat pairs, so there FD stands in for them, on both sides.
+        let highest = if self.takes() == Takes::Pairs { 0xFD } else { 0xFF };
+        let bytes = wtf8::replace_surrogates(input, |unit| match unit {
+            0xDC80..=0xDCFF => vec![highest.min(unit as u8)],
+            _ => wtf8::from_utf16([unit].into_iter()),
+        });
+        match answer.data().and_then(wtf8::as_utf8).filter(|_| self.takes() == Takes::Pairs) {
+            Some(text) => self
+                .operation
+                .judge(&bytes, &Value::Text(text.replace("%FE", "%FD").replace("%FF", "%FD").into())),
+            None => self.operation.judge(&bytes, answer),
+        }
+    }
+
     pub(super) fn judge_open(&self, input: &[u8], strings: Strings, answer: &Value) -> Verdict {
         if matches!(answer, Value::Error(_)) {
             return Verdict::Allowed;
@@ -72,12 +88,7 @@ impl Profile {
             let stand_in = if self.role() == Role::Encodes { b"%EF%BF%BD" } else { REPLACEMENT };
             let passed_through = self.operation.judge(&replaced, &map_text(answer, stand_in));
             let thrice = wtf8::replace_surrogates(input, |_| REPLACEMENT.repeat(3));
-            // Python's surrogateescape turns U+DC80 to U+DCFF back into the bytes that they stand for.
-            let smuggled = wtf8::replace_surrogates(input, |unit| match unit {
-                0xDC80..=0xDCFF => vec![unit as u8],
-                _ => wtf8::from_utf16([unit].into_iter()),
-            });
-            passed_through.min(judge(input)).min(judge(&thrice)).min(judge(&smuggled))
+            passed_through.min(judge(input)).min(judge(&thrice)).min(self.judge_smuggled(input, answer))
         };
         verdict.max(Verdict::Allowed)
     }

@@ -269,10 +269,6 @@ impl Profile {
         strings.holds(self.takes(), input)
             && match self.operation {
                 Operation::SetHost => url::is_decidable_host(input),
-                // Python may read these two as the bytes FE and FF, which a flat list of pairs cannot hold as data.
-                Operation::SerializeForm(_) if strings == Strings::CodePoints => !input
-                    .windows(3)
-                    .any(|window| matches!(wtf8::leading_surrogate(window), Some(0xDCFE | 0xDCFF))),
                 Operation::Unescape if strings != Strings::Utf16 => {
                     self.operation.answer(input).data().is_some_and(|text| !wtf8::has_surrogate(text))
                         && str::from_utf8(input).is_ok()
