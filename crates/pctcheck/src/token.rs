@@ -224,7 +224,7 @@ fn tail(text: &[u8]) -> (Tail, usize) {
     };
     match text {
         [b'u', rest @ ..] if rest.len() >= 4 && rest[..4].iter().all(hex) => (Tail::Unicode, 5),
-        [first, second, ..] if sign(first) && hex(second) => (Tail::Signed, 2),
+        [first, ..] if sign(first) && digit(1).is_some() => (Tail::Signed, digit(1).unwrap_or(1)),
         _ => match digit(0).and_then(digit) {
             Some(length) => (Tail::LookAlike, length),
             None if text.first().is_some_and(hex) => (Tail::OneDigit, 1),

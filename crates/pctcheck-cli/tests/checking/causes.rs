@@ -30,6 +30,17 @@ fn a_faults_knock_on_effects_are_not_further_findings() {
 }
 
 #[test]
+fn two_known_faults_in_one_escape_are_no_third() {
+    let Some(project) = Project::with("python3") else { return };
+    let vector = r#"{"version": 1, "vectors": [{"id": "both", "profile": "whatwg/decode-utf8", "input": "%+۸",
+        "expected": "%+۸", "level": "must", "source": {"name": "WHATWG URL", "section": "1.3"}, "why": "A sign."}]}"#;
+    project.write("both.json", vector);
+    let decode = r"unquote(__import__('re').sub(r'%\+(\d)', lambda m: '%0' + str(int(m[1])), x))";
+    let outcome = project.python("whatwg/decode-utf8", decode, &["--vectors", "both.json"]);
+    assert_eq!(outcome.findings("cause"), ["sign-as-hex-digit"]);
+}
+
+#[test]
 fn a_parser_that_decodes_first_has_one_finding_for_both_delimiters() {
     let Some(project) = Project::with("python3") else { return };
     let parse = "parse_qsl(x.replace('%26', '&').replace('%3D', '='), keep_blank_values=True)";

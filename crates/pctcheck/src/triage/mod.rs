@@ -23,7 +23,7 @@ pub(crate) use self::symptom::{Mark, Symptom};
 pub use self::trigger::{Masked, Triggers};
 use crate::examiner::{Case, Examiner};
 use crate::report::{Example, Finding};
-use crate::token::{Family, Syntax, Token};
+use crate::token::{Class, Family, Syntax, Tail, Token};
 use crate::value::Value;
 use crate::{Level, Result};
 
@@ -43,6 +43,13 @@ pub(crate) fn core(tokens: &[Token]) -> Vec<Token> {
 fn sole_token<'a>(syntax: Syntax, input: &[u8], tokens: &'a [Token]) -> Option<&'a Token> {
     let mut special = tokens.iter().filter(|token| !token.class.is_neutral());
     special.next().filter(|_| special.next().is_none() && tokens.len() <= 6 && syntax.pair_count(input) <= 1)
+}
+
+/// What inputs have in common whose look-alike digits hide a character from triggers.
+fn split_kind(tokens: &[Token], mark: Mark) -> Option<u64> {
+    let families: BTreeSet<_> = tokens.iter().map(|token| token.class.family()).collect();
+    let hides = tokens.iter().any(|token| token.class == Class::Malformed(Tail::LookAlike));
+    hides.then(|| hash(("split", families, mark.gross())))
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -148,11 +155,15 @@ impl Triage {
             wrong.sort_by_key(|case| case.input.len());
             let mut masked = Vec::new();
             for case in wrong {
-                if self.is_news(examiner, &case) {
-                    self.trace(examiner, case.clone())?;
-                }
-                if let Masked::Cleaned(input) = self.triggers.mask(&case.input) {
-                    masked.extend(self.is_first(&input).then_some(input));
+                let traced = self.is_news(examiner, &case) && self.trace(examiner, case.clone())?.is_some();
+                match self.triggers.mask(&case.input) {
+                    Masked::Cleaned(input) => masked.extend(self.is_first(&input).then_some(input)),
+                    // Shrinking split a token, so the trigger that it found is not in this input or its like.
+                    Masked::Untouched if traced => {
+                        let tokens = self.syntax.tokens(&case.input);
+                        self.seen.extend(split_kind(&tokens, Mark::of(examiner, &case)));
+                    }
+                    _ => {}
                 }
             }
             wrong = self.ask(examiner, masked)?;
@@ -200,7 +211,7 @@ impl Triage {
         let (alike, any) = self.triggers.accounts_for(&case.input, &tokens, mark);
         match sole_token(self.syntax, &case.input, &tokens) {
             _ if mark.is_transparent() => !any && self.is_first((mark, case.input.len().min(8))),
-            _ if !any => true,
+            _ if !any => split_kind(&tokens, mark).is_none_or(|kind| !self.seen.contains(&kind)),
             // A known trigger with another symptom is another fault.
             Some(only) => self.is_first((only.class, only.is_lower_case_escape(&case.input), mark)),
             None => {
