@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use pctcheck::inputs::Sweep;
 use pctcheck::runner::Runner;
-use pctcheck::subject::Spec;
 use pctcheck::{Profile, Result};
+use pctcheck_subjects::Spec;
 
 const ROUNDS: usize = 5;
 
@@ -81,8 +81,8 @@ fn main() -> Result<()> {
                 best[0] = best[0].max(rate.expect("it prints its rate"));
                 for (runner, best) in runners.iter_mut().zip(&mut best[1..]) {
                     let started = Instant::now();
-                    let tally = runner.run(&sweep, &|_| {})?.expect("it does not crash");
-                    assert_eq!((tally.cases, tally.departures.len()), (count, 0));
+                    let tally = runner.run(&sweep)?.expect("it does not crash");
+                    assert_eq!((tally.cases, runner.triage.findings(&runner.examiner).len()), (count, 0));
                     *best = best.max(count as f64 / started.elapsed().as_secs_f64());
                 }
             }

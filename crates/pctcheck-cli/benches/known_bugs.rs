@@ -7,8 +7,9 @@ use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 use pctcheck::examiner::Examiner;
-use pctcheck::subject::{Launch, Spec, build};
+use pctcheck::subject::{Launch, build};
 use pctcheck::{Profile, Result, Value, files};
+use pctcheck_subjects::Spec;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -61,8 +62,12 @@ fn correct_functions() -> Vec<(String, &'static str, String)> {
     let mut all: Vec<_> =
         builtins.iter().map(|name| (format!("ecma/{name}"), "--node", format!("{name}(x)"))).collect();
     for component in COMPONENTS {
-        all.push((format!("rfc3986/{component}"), "--node", STRICT_NODE.into()));
-        all.push((format!("rfc3986/{component}"), "--python", "quote(x, safe='')".into()));
+        let (node, python) = match *component {
+            "path" => (format!("x.split('/').map(x => {STRICT_NODE}).join('/')"), "quote(x, safe='/')"),
+            _ => (STRICT_NODE.into(), "quote(x, safe='')"),
+        };
+        all.push((format!("rfc3986/{component}"), "--node", node));
+        all.push((format!("rfc3986/{component}"), "--python", python.into()));
     }
     let decoders = [
         ("--node", "decodeURIComponent(x)"),

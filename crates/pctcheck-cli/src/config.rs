@@ -50,8 +50,11 @@ impl Config {
     /// The `given` file, or else the nearest one from the current folder upward.
     pub fn find(given: Option<&Path>) -> Result<Option<Self>> {
         let depth = env::current_dir().map_or(1, |folder| folder.ancestors().count());
-        let nearest =
-            || (0..depth).map(|up| Path::new(&"../".repeat(up)).join(FILE_NAME)).find(|path| path.is_file());
+        let nearest = || {
+            (0..depth)
+                .map(|up| Path::new(&"../".repeat(up)).join(FILE_NAME))
+                .find(|path| files::is_present(path))
+        };
         given
             .map(Into::into)
             .or_else(nearest)
@@ -69,6 +72,8 @@ impl Config {
                 Error::new(format!("larger than the limit of {} MiB", MAX_BYTES >> 20)).at(path.display())
             );
         }
+        // A checkout with CRLF must not change the strings that span lines.
+        let text = &text.replace("\r\n", "\n");
         let line = |offset: usize| line_of(text.as_bytes(), offset);
         // The version goes first: a newer format's keys must not be reported as misspelt.
         if let Ok(Header { version }) = toml::from_str(text) {

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use pctcheck::profile::Via;
-use pctcheck::subject::Spec;
 use pctcheck::{Contract, Error, Profile, Result, Subject};
+use pctcheck_subjects::Spec;
 use serde::{Deserialize, Deserializer, Serialize};
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -186,8 +187,24 @@ impl Declaration {
         Ok(subject)
     }
 
-    /// The keys that are set, as pctcheck.toml has them.
-    pub fn table(&self) -> toml::Table {
+    /// Its section of pctcheck.toml. Each string is on one line, where a change of line ends cannot alter it.
+    pub fn section(&self, name: &str) -> String {
+        fn written(value: &toml::Value) -> String {
+            match value {
+                toml::Value::String(text) => TomlStringBuilder::new(text).as_basic().to_toml_value(),
+                toml::Value::Array(items) => {
+                    format!("[{}]", items.iter().map(written).collect::<Vec<_>>().join(", "))
+                }
+                other => other.to_string(),
+            }
+        }
+        let lines: String =
+            self.table().iter().map(|(key, value)| format!("{key} = {}\n", written(value))).collect();
+        format!("[subjects.{}]\n{lines}", name.to_toml_key())
+    }
+
+    /// The keys that are set.
+    fn table(&self) -> toml::Table {
         let mut table = toml::Table::try_from(self).expect("a declaration is a table");
         table.retain(|_, value| {
             value.as_bool() != Some(false) && value.as_array().is_none_or(|list| !list.is_empty())

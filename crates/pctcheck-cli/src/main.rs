@@ -1,5 +1,6 @@
 //! The `pctcheck` command.
 
+mod accepted;
 mod campaign;
 mod cmd;
 mod config;

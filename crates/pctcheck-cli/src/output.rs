@@ -24,14 +24,27 @@ pub fn write_error(error: io::Error) -> Error {
     Error::new(format!("cannot write the results: {error}"))
 }
 
+/// How a format writes a `[` that is to be read as text.
+pub const BRACKET_IN_TEXT: &str = "\\x5B";
+pub const BRACKET_IN_JSON: &str = "\\u005B";
+pub const BRACKET_IN_MARKUP: &str = "&#91;";
+
+/// `text` with `bracket` wherever a `[` would start a command, which CI runners obey anywhere in a line.
+pub fn without_commands(text: &str, bracket: &str) -> String {
+    text.replace("##[", &format!("##{bracket}")).replace("##vso[", &format!("##vso{bracket}"))
+}
+
+/// Plain text in which no line is a command to a CI runner.
+pub fn inert(text: &str) -> String {
+    let text = without_commands(text, BRACKET_IN_TEXT);
+    text.split_inclusive('\n')
+        .flat_map(|line| [if line.trim_start().starts_with("::") { "> " } else { "" }, line])
+        .collect()
+}
+
 /// Tells the user something that is not a result. It may hold a subject's text.
 pub fn note(text: impl AsRef<str>) {
-    // A CI runner would obey a line that starts like one of its commands.
-    let inert = show::lines(text.as_ref()).replace("##[", "## [");
-    let lines = inert.lines().map(|line| {
-        if line.trim_start().starts_with("::") { format!("> {line}\n") } else { format!("{line}\n") }
-    });
-    let _ = io::stderr().write_all(lines.collect::<String>().as_bytes());
+    let _ = io::stderr().write_all(inert(&(show::lines(text.as_ref()) + "\n")).as_bytes());
 }
 
 pub fn error(error: &Error) {

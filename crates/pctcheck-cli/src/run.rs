@@ -1,17 +1,14 @@
 //! Checking several subjects at once, and what came of it.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use pctcheck::inputs::Depth;
-use pctcheck::vectors::Vector;
-use pctcheck::{Error, Level, Options, Progress, Report, Subject};
+use pctcheck::{Error, Level, Options, Report, Subject};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::Exit;
-use crate::progress::Meter;
-use crate::select::Accepted;
+use crate::progress::CheckMeter;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum DepthArg {
@@ -52,11 +49,28 @@ impl NotRun {
     }
 }
 
+/// An entry of the baseline whose subject the project no longer has.
+#[derive(Debug, Serialize)]
+pub struct Orphan {
+    pub subject: String,
+    pub profile: String,
+}
+
+impl Orphan {
+    pub fn summary(&self) -> String {
+        format!(
+            "the baseline has an entry for {} under {}, which is no subject of this project",
+            self.subject, self.profile
+        )
+    }
+}
+
 /// All that a report format can show.
 pub struct Run {
     /// Each subject that ran, with its report.
     pub results: Vec<(Subject, Report)>,
     pub not_run: Vec<NotRun>,
+    pub orphans: Vec<Orphan>,
     /// The lowest level that fails the run.
     pub level: Level,
     /// Whether it describes subjects, as `survey` does, rather than gating them.
@@ -74,6 +88,7 @@ impl Run {
         Self {
             results,
             not_run,
+            orphans: Vec::new(),
             level: Level::Should,
             is_survey: false,
             locations: Vec::new(),
@@ -82,38 +97,31 @@ impl Run {
         }
     }
 
-    /// Checks `subjects`, side by side where there are several.
-    pub fn check(
+    /// Checks `subjects`, side by side where there are several. `effort` completes each one's `options`.
+    pub fn check<'a>(
         subjects: Vec<Subject>,
         effort: &Effort,
-        vectors: &[Vector],
-        accepted: Option<&Accepted>,
+        options: impl Fn(&Subject) -> Options<'a> + Sync,
     ) -> Self {
         let cores = effort.jobs.map_or_else(rayon::current_num_threads, usize::from);
         let jobs = (cores / subjects.len().max(1))
             .clamp(1, effort.jobs.map_or_else(pctcheck::default_jobs, usize::from));
         let depth = [Depth::Quick, Depth::Default, Depth::Deep][effort.depth as usize];
-        let (meter, finished, count) = (Meter::new(), AtomicUsize::new(0), subjects.len());
-        let check = |subject: &Subject| {
-            let progress = |Progress { sweep, done, total }| {
-                let fraction = if count == 1 {
-                    done as f64 / total as f64
-                } else {
-                    finished.load(Ordering::Relaxed) as f64 / count as f64
-                };
-                meter.show(fraction, &format!("{sweep}: {}", subject.name));
-            };
-            let baseline = accepted.and_then(|accepted| accepted.entry(subject));
-            let outcome =
-                pctcheck::check(subject, Options { depth, jobs, vectors, baseline, progress: &progress });
-            finished.fetch_add(1, Ordering::Relaxed);
+        let (meter, count) = (CheckMeter::new(&subjects, depth), subjects.len());
+        let check = |(index, subject): (usize, &Subject)| {
+            let outcome = pctcheck::check(
+                &subject.watched(meter.watch(index)),
+                Options { depth, jobs, ..options(subject) },
+            );
+            meter.finish(index);
             outcome
         };
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(cores.min(count).max(1))
             .build()
             .expect("threads can be started");
-        let outcomes: Vec<_> = pool.install(|| subjects.par_iter().with_max_len(1).map(check).collect());
+        let outcomes: Vec<_> =
+            pool.install(|| subjects.par_iter().enumerate().with_max_len(1).map(check).collect());
         let mut run = Self::new(Vec::new(), Vec::new());
         for (subject, outcome) in subjects.into_iter().zip(outcomes) {
             match outcome {
@@ -128,11 +136,19 @@ impl Run {
         self.results.iter().map(|(_, report)| report)
     }
 
+    /// The sentences that are about no one report: the entries without a subject, then the advice.
+    pub fn notes(&self) -> Vec<String> {
+        let orphans = self.orphans.iter().map(|orphan| format!("Changed: {}.", orphan.summary()));
+        orphans.chain(self.advice.iter().cloned()).collect()
+    }
+
     /// The exit status of a run that gates.
     pub fn exit(&self) -> Exit {
         match () {
             () if !self.not_run.is_empty() => Exit::Trouble,
-            () if self.reports().any(|report| report.fails(self.level)) => Exit::Findings,
+            () if !self.orphans.is_empty() || self.reports().any(|report| report.fails(self.level)) => {
+                Exit::Findings
+            }
             () if self.reports().any(|report| report.incomplete.is_some()) => Exit::Trouble,
             () => Exit::Clean,
         }

@@ -1,14 +1,11 @@
-//! From names and flags to subjects, their baseline and their vectors.
+//! From names and flags to subjects.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use pctcheck::baseline::{Baseline, Entry};
 use pctcheck::{Error, Result, Subject};
 
 use crate::config::{self, Config};
 use crate::declaration::Declaration;
-
-const DEFAULT_BASELINE: &str = "pctcheck-baseline.json";
 
 #[derive(Clone, clap::Args)]
 pub struct Selection {
@@ -37,6 +34,12 @@ pub struct Selected {
 impl Selection {
     /// The subjects. One that names no profile is judged by `fallback`.
     pub fn resolve(&self, fallback: Option<&str>) -> Result<Selected> {
+        let selected = self.resolve_if_any(fallback)?;
+        selected.require_some().map(|()| selected)
+    }
+
+    /// The same, where a project may have none.
+    pub fn resolve_if_any(&self, fallback: Option<&str>) -> Result<Selected> {
         let Self { names, declaration, .. } = self;
         let config = Config::find(self.config.as_deref())?;
         let fallback = declaration.profile.as_deref().or(fallback);
@@ -45,11 +48,7 @@ impl Selection {
         for name in names {
             found.extend(named(name, config.as_ref(), fallback)?);
         }
-        if whole_project {
-            let project = config.as_ref().filter(|config| !config.subjects.is_empty()).ok_or_else(|| {
-                Error::new(format!("no subject is given, and no {} names one", config::FILE_NAME))
-                    .hint("give a NAME from `pctcheck list subjects`, or --node, --python, --rust or --exec")
-            })?;
+        if let Some(project) = config.as_ref().filter(|_| whole_project) {
             for declared in &project.subjects {
                 found.push(project.subject(declared, fallback)?);
             }
@@ -116,33 +115,14 @@ fn named(name: &str, config: Option<&Config>, fallback: Option<&str>) -> Result<
     }
 }
 
-/// The baseline of a run.
-pub struct Accepted {
-    pub path: PathBuf,
-    pub baseline: Baseline,
-    /// Whether the subject may have the entry of other code.
-    pub unnamed: bool,
-}
-
-impl Accepted {
-    pub fn entry(&self, subject: &Subject) -> Option<&Entry> {
-        self.baseline.entry(&subject.name, subject.profile.id(), self.unnamed)
-    }
-}
-
 impl Selected {
-    /// The baseline that is `given`, or the project's, or the default file if it exists or will be written.
-    pub fn baseline(&self, given: Option<&Path>, updating: bool) -> Result<Option<Accepted>> {
-        let config = self.config.as_ref();
-        let named = given.map(Path::to_owned).or_else(|| config?.baseline.clone());
-        let default =
-            config.map_or(DEFAULT_BASELINE.into(), |config| config.path.with_file_name(DEFAULT_BASELINE));
-        let Some(path) = named.or(Some(default).filter(|path| updating || path.exists())) else {
-            return Ok(None);
-        };
-        // Trying out an expression must not touch an entry of the project's.
-        let unnamed = self.unnamed && given.is_some();
-        Ok(Some(Accepted { baseline: Baseline::load(&path, updating)?, path, unnamed }))
+    /// Fails if there is no subject.
+    pub fn require_some(&self) -> Result<()> {
+        if !self.subjects.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new(format!("no subject is given, and no {} names one", config::FILE_NAME))
+            .hint("give a NAME from `pctcheck list subjects`, or --node, --python, --rust or --exec"))
     }
 
     /// The one subject of a verb that takes just one.

@@ -64,7 +64,8 @@ fn is_error(answer: &Value, class: &str) -> bool {
 
 #[test]
 fn every_subject_of_nine_languages_runs() {
-    let subjects = all();
+    let mut subjects = all();
+    subjects.retain(|subject| !subject.name.starts_with(REFERENCE));
     let languages: BTreeSet<_> = subjects.iter().map(|subject| subject.language.as_str()).collect();
     assert_eq!(languages, ["c", "dotnet", "go", "java", "node", "php", "python", "ruby", "rust"].into());
     for not_run in items(&SURVEY["not_run"]) {
@@ -78,13 +79,46 @@ fn every_subject_of_nine_languages_runs() {
 }
 
 #[test]
-fn the_reference_has_no_finding() {
-    let is_reference = |result: &&Value| text(&result["subject"]).starts_with(REFERENCE);
-    let references: Vec<_> = items(&SURVEY["results"]).iter().filter(is_reference).collect();
-    assert!(references.len() > 40);
-    for result in references {
-        assert_eq!(result["findings"], json!([]), "{}", result["subject"]);
+fn the_reference_is_held_to_the_vectors_and_not_to_itself() {
+    assert!(items(&SURVEY["results"]).iter().all(|result| !text(&result["subject"]).starts_with(REFERENCE)));
+    let vectors = pctcheck::report::show::count(pctcheck::vectors::builtin().len(), "vector");
+    assert!(text(&SURVEY["notes"][0]).contains(&format!("passes all {vectors}")), "{}", SURVEY["notes"]);
+}
+
+#[test]
+fn functions_that_write_the_same_have_the_same_profile() {
+    for name in ["python/quote_plus", "go/QueryEscape", "ruby/CGI.escape"] {
+        let Some(result) = result(name, "") else { continue };
+        assert_eq!(
+            (&result["profile"], &result["findings"]),
+            (&json!("common/form-encode"), &json!([])),
+            "{name}"
+        );
     }
+}
+
+#[test]
+fn no_encoder_is_said_to_decode() {
+    for result in items(&SURVEY["results"]) {
+        let role = pctcheck::Profile::named(text(&result["profile"])).unwrap().role();
+        let decodes = items(&result["choices"]).iter().any(|choice| choice["behaviour"] == "decodes");
+        assert!(role != pctcheck::profile::Role::Encodes || !decodes, "{result}");
+    }
+}
+
+#[test]
+fn what_breaks_a_functions_own_documentation_is_a_finding() {
+    for name in ["java/URLDecoder", "ruby/CGI.unescape"] {
+        assert!(result(name, "").is_none_or(|result| result["claim"] == "conforms"), "{name}");
+    }
+    assert_shows("java/URLDecoder", "java 17.", |input, actual| {
+        ["%+", "%-"].iter().any(|signed| text(input).starts_with(signed)) && text(actual).len() == 1
+    });
+    assert_shows("ruby/CGI.unescape", "ruby 3.1.", |input, actual| {
+        text(input).ends_with("%+") && text(actual).ends_with("%+")
+    });
+    let documented = result("php/parse_str", "").map(|result| result["findings"].to_string());
+    assert!(documented.is_none_or(|findings| !findings.contains("[\"_\"")));
 }
 
 /// Between them these send every kind of value through every adapter, so a finding here is the adapter's fault.
@@ -127,10 +161,7 @@ fn node_20_departs_on_the_caret_and_on_raw_text_beside_a_bad_escape() {
 }
 
 #[test]
-fn python_departs_on_the_form_set_and_on_blank_values() {
-    assert_shows("python/quote_plus", "", |input, actual| input == "*" && actual == "%2A");
-    assert_shows("python/quote_plus", "", |input, actual| input == "~" && actual == "~");
-    assert_shows("python/urlencode", "", |_, actual| text(actual).contains("%2A"));
+fn python_departs_on_blank_values() {
     assert_shows("python/parse_qsl", "", |input, actual| input != "" && *actual == json!([]));
     for version in ["python 3.8.", "python 3.9.", "python 3.10.", "python 3.11."] {
         assert_shows("python/parse_qsl-bytes", version, |_, actual| is_error(actual, "UnicodeEncodeError"));
@@ -138,15 +169,8 @@ fn python_departs_on_the_form_set_and_on_blank_values() {
 }
 
 #[test]
-fn java_departs_on_surrogates_and_malformed_escapes() {
+fn java_writes_a_question_mark_for_a_lone_surrogate() {
     assert_shows("java/URLEncoder", "", |input, actual| input["utf16"].is_array() && actual == "%3F");
-    assert_shows("java/URLDecoder", "", |input, actual| {
-        input == "%" && is_error(actual, "IllegalArgumentException")
-    });
-    assert_shows("java/URLDecoder", "", |input, actual| input == "%ED%A0%80" && actual == "\u{FFFD}");
-    assert_shows("java/URLDecoder", "java 17.", |input, actual| {
-        ["%+", "%-"].iter().any(|signed| text(input).starts_with(signed)) && text(actual).len() == 1
-    });
 }
 
 #[test]

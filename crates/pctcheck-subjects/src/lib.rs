@@ -1,9 +1,12 @@
-//! The built-in subjects: the reference codec, third-party crates and other languages' standard libraries.
+//! Subjects: users' one-liners, and the built-in ones, which are the reference codec, third-party crates and
+//! other languages' standard libraries.
 
 mod crates;
+mod one_liner;
 mod promise;
 mod runtime;
 mod runtimes;
+mod spec;
 
 use pctcheck::profile::{PROFILES, Role};
 use pctcheck::value::Strings;
@@ -11,6 +14,7 @@ use pctcheck::{Error, Profile, Result, Subject};
 
 use crate::runtime::Harness;
 use crate::runtimes::RUNTIMES;
+pub use crate::spec::Spec;
 
 /// What the names of the reference codec's subjects start with.
 pub const REFERENCE: &str = "reference/";

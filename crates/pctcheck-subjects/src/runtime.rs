@@ -4,9 +4,10 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use pctcheck::subject::{Launch, Spec, build};
+use pctcheck::subject::{Launch, build};
 use pctcheck::{Error, Result, Subject};
 
+use crate::Spec;
 use crate::promise::Promise;
 
 /// The end of the comment line in an adapter that is replaced by its table of functions.

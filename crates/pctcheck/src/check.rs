@@ -2,26 +2,15 @@
 
 use std::time::Instant;
 
-use crate::baseline::Entry;
+use crate::baseline::{Entry, Replay};
 use crate::examiner::Case;
 use crate::inputs::{Depth, Frame, Sweep, alphabet, sweeps};
 use crate::profile::Standard;
-use crate::report::{Example, Finding, Report};
+use crate::report::{Example, Finding, Report, VECTOR_CAUSE};
 use crate::runner::Runner;
 use crate::value::Value;
 use crate::vectors::{self, Vector};
 use crate::{Result, Subject, choices, identify};
-
-/// How far a check has come.
-#[derive(Debug, Clone, Copy)]
-pub struct Progress {
-    /// The sweep that is running.
-    pub sweep: &'static str,
-    /// Inputs done, in all sweeps.
-    pub done: usize,
-    /// Inputs in all sweeps.
-    pub total: usize,
-}
 
 /// How to check.
 #[derive(Clone, Copy)]
@@ -34,13 +23,13 @@ pub struct Options<'a> {
     pub vectors: &'a [Vector],
     /// What the project has accepted of this subject.
     pub baseline: Option<&'a Entry>,
-    /// Hears how far the check has come.
-    pub progress: &'a (dyn Fn(Progress) + Sync),
+    /// Whether the report is for [`Baseline::accept`](crate::baseline::Baseline::accept), in place of that entry.
+    pub updating: bool,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { depth: Depth::Default, jobs: default_jobs(), vectors: &[], baseline: None, progress: &|_| {} }
+        Self { depth: Depth::Default, jobs: default_jobs(), vectors: &[], baseline: None, updating: false }
     }
 }
 
@@ -51,63 +40,114 @@ pub fn default_jobs() -> usize {
 
 /// Checks `subject` against its profile.
 pub fn check(subject: &Subject, options: Options<'_>) -> Result<Report> {
-    let report =
-        Runner::start(subject, options.jobs).and_then(|mut runner| check_running(&mut runner, options));
-    report.map_err(|error| error.at(&subject.name))
+    let run = |jobs| {
+        let mut runner = Runner::start(subject, jobs)?;
+        Ok((check_running(&mut runner, options)?.0, runner.triage.is_unstable()))
+    };
+    let outcome = match run(options.jobs) {
+        // Later checks will run one copy, and must see what this one accepts.
+        Ok((_, true)) if options.updating && options.jobs > 1 => run(1),
+        outcome => outcome,
+    };
+    outcome.map(|(report, _)| report).map_err(|error: crate::Error| error.at(&subject.name))
 }
 
-/// Checks a subject that has started, and leaves it running.
-pub fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Result<Report> {
-    let subject = runner.subject;
+/// Checks a subject that has started, and leaves it running. Also returns what its baseline accepts.
+pub fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Result<(Report, Replay)> {
     let started = Instant::now();
-    let mut report = Report::new(subject, &runner.examiner);
+    let mut report = Report::new(runner.subject, &runner.examiner);
+    runner.takes_digests = options.baseline.is_some() || options.updating;
+    if let Some(entry) = options.baseline {
+        prepare_for(entry, runner, options.updating)?;
+    }
+    let first_limit = runner.triage.length_limit();
     let mut all = vec![builtin_vectors(runner)];
-    all.extend(sweeps(&subject.profile, options.depth));
-    let total = all.iter().map(|sweep| sweep.len).sum();
-    let done = std::cell::Cell::new(0);
+    all.extend(sweeps(&runner.subject.profile, options.depth));
+    run_all(runner, &all, options.vectors, &mut report)?;
+    let disturbed = runner.examiner.has_state || runner.triage.length_limit() != first_limit;
+    if runner.takes_digests && disturbed && report.incomplete.is_none() {
+        retake_digests(runner, &all, options.updating, &mut report)?;
+    }
+    let mut replay = Replay::default();
+    match options.baseline {
+        Some(entry) if options.updating => entry.carry_over(runner, options.vectors, &mut report)?,
+        Some(entry) => replay = entry.hold_against(runner, &all, &mut report)?,
+        None => {}
+    }
+    report.matches = identify::exact_match(&mut runner.examiner, &report)?;
+    report.seconds = started.elapsed().as_secs_f64();
+    Ok((report, replay))
+}
+
+/// Makes the run ask what the one that wrote `entry` asked.
+fn prepare_for(entry: &Entry, runner: &mut Runner<'_>, updating: bool) -> Result<()> {
+    if entry.accepts_state() {
+        runner.use_one_copy();
+        runner.examiner.has_state = true;
+    }
+    runner.triage.goes_up_to_hangs = entry.pins_up_to_a_hang() && !updating;
+    if let Some(bytes) = entry.lasting_length_limit(&mut runner.examiner)? {
+        runner.triage.limit_length(bytes);
+    }
+    Ok(())
+}
+
+/// Runs `sweeps`, the user's `vectors` and the questions about choices, and traces the wrong answers.
+fn run_all(runner: &mut Runner<'_>, sweeps: &[Sweep], vectors: &[Vector], report: &mut Report) -> Result<()> {
     let mut first_answers = Vec::new();
     let mut own_findings = Vec::new();
-    for (index, sweep) in all.iter().enumerate() {
-        let advance = |more: usize| {
-            done.set(done.get() + more);
-            (options.progress)(Progress { sweep: sweep.name, done: done.get(), total });
-        };
-        let Some(tally) = runner.run(sweep, &advance)? else {
-            report.incomplete =
-                Some(format!("it crashed or hung so often that the run ended in the sweep {}", sweep.name));
-            break;
-        };
+    for (index, sweep) in sweeps.iter().enumerate() {
+        let Some(tally) = runner.run(sweep)? else { break };
         report.cases += tally.cases;
         report.withheld += tally.withheld;
         if sweep.frozen {
-            report.sweeps.insert(sweep.name, tally);
+            report.sweeps.insert(sweep.name, tally.digests);
         }
         if index == 0 {
             first_answers = probe_for_state(runner, Vec::new())?;
-            own_findings = run_own_vectors(runner, options.vectors, &mut report)?;
+            own_findings = run_own_vectors(runner, vectors, report)?;
         }
     }
     probe_for_state(runner, first_answers)?;
     let Runner { examiner, triage, .. } = runner;
-    let answers = triage.ask(examiner, choices::questions(&subject.profile))?;
-    report.choices = choices::choices(examiner, &answers);
+    let answers = triage.ask(examiner, choices::questions(&examiner.profile))?;
+    let choices = choices::choices(examiner, &answers);
     triage.explain(examiner, answers.into_iter().filter(Case::is_wrong).collect())?;
     triage.merge_into_simpler(examiner);
     triage.confirm(examiner)?;
-    if triage.is_unstable() {
-        // Such answers would not come again, so a baseline must not pin them.
-        report.sweeps.clear();
-        report.choices.clear();
+    for choice in choices {
+        if !examiner.has_state || examiner.answers_alone(&choice.input, &choice.actual)? {
+            report.choices.push(choice);
+        }
     }
-    report.untraced = triage.untraced;
     report.findings = triage.findings(examiner);
     report.findings.extend(own_findings);
-    if let Some(baseline) = options.baseline {
-        baseline.hold_against(examiner, &mut report)?;
+    report.note_gaps(triage);
+    Ok(())
+}
+
+/// Takes the digests again where they would not repeat: answers depend on earlier calls, or the first sweeps
+/// ran before the length of inputs was limited.
+fn retake_digests(
+    runner: &mut Runner<'_>,
+    sweeps: &[Sweep],
+    updating: bool,
+    report: &mut Report,
+) -> Result<()> {
+    for sweep in sweeps.iter().filter(|sweep| sweep.frozen) {
+        let digests = runner.run_undisturbed(sweep)?;
+        let repeats = !(updating && runner.examiner.has_state) || runner.run_undisturbed(sweep)? == digests;
+        let Some(digests) = digests.filter(|_| repeats) else {
+            report.sweeps.clear();
+            report.incomplete = Some(format!(
+                "its answers to the sweep {} do not repeat even from a fresh start, so no baseline can pin them",
+                sweep.name
+            ));
+            break;
+        };
+        report.sweeps.insert(sweep.name, digests);
     }
-    report.matches = identify::exact_match(examiner, &report)?;
-    report.seconds = started.elapsed().as_secs_f64();
-    Ok(report)
+    Ok(())
 }
 
 /// The inputs of the built-in vectors. The tests hold the profile to their expected answers, so it judges them.
@@ -165,15 +205,9 @@ fn run_own_vectors(runner: &mut Runner<'_>, vectors: &[Vector], report: &mut Rep
 }
 
 fn vector_finding(vector: &Vector, actual: Value) -> Finding {
-    Finding {
-        cause: format!("vector:{}", vector.id),
-        level: vector.level,
-        summary: format!("fails the vector {}", vector.id),
-        clause: vector.source.to_string(),
-        hint: vector.why.clone(),
-        example: Example { input: vector.input.clone(), expected: vector.expected.clone(), actual },
-        more: Vec::new(),
-        members: Default::default(),
-        known: false,
-    }
+    let (cause, summary) =
+        (format!("{VECTOR_CAUSE}{}", vector.id), format!("fails the vector {}", vector.id));
+    let example = Example { input: vector.input.clone(), expected: vector.expected.clone(), actual };
+    let finding = Finding::new(cause, vector.level, summary, vector.source.to_string(), example);
+    Finding { hint: vector.why.clone(), ..finding }
 }

@@ -7,7 +7,7 @@ use crate::inputs::Frame;
 use crate::inputs::alphabet::{self, SPECIAL_CHARS, escaped};
 use crate::profile::Role;
 use crate::report::{Choice, show};
-use crate::token::{Class, Family, Script};
+use crate::token::{Class, Family, Script, leading_token};
 use crate::triage::{core, noun};
 use crate::value::{Takes, Value, pairs};
 use crate::{Profile, Verdict};
@@ -38,6 +38,7 @@ const STRUCTURAL: &[Structural] = &[
     structural("rfc3986/normalize", b"x/../k", ["keeps", "removes"], "dot segments"),
     structural("rfc3986/normalize", b"x/%2E%2E/k", ["keeps", "removes"], "escaped dot segments"),
     structural("rfc3987/to-iri", b"x/../k", ["keeps", "removes"], "dot segments"),
+    structural("rfc3986/reg-name", b"K", ["keeps", "lower-cases"], "capital letters"),
     structural("rfc8187/value", b"x", ["leaves out", "writes"], "the charset prefix"),
 ];
 
@@ -126,6 +127,11 @@ fn topic(profile: &Profile, case: &Case) -> Option<(String, String)> {
     const FOREIGN: &str = "characters that a URI cannot hold";
     let tokens = profile.syntax().tokens(&case.input);
     let classes: Vec<_> = core(&tokens).iter().map(|token| token.class).collect();
+    // To an encoder `%41` is three characters, and what it does to the digits says nothing about the `%`.
+    let is_one_token = |text: &[u8]| !text.is_empty() && leading_token(text, false).1 == text.len();
+    if !profile.syntax().escapes && !is_one_token(unframed(profile, &case.input)) {
+        return None;
+    }
     let describe = |class: Class| match class {
         Class::Char(_) => (noun(Class::Char(Script::Latin1)).1, FOREIGN.into()),
         Class::Ascii(byte) if byte.is_ascii_control() => (noun(Class::Ascii(1)).1, FOREIGN.into()),
@@ -173,10 +179,15 @@ fn behaviour(profile: &Profile, case: &Case) -> &'static str {
                 "decodes"
             }
         }
-        () if answer.eq_ignore_ascii_case(input) => "keeps",
+        () if answer.eq_ignore_ascii_case(input) || is_form_text(input, &answer) => "keeps",
         () if replacements(&answer) > replacements(input) => "puts U+FFFD for",
         () if answer == b"+" => "writes + for",
         () if count(&answer, b"%") > count(input, b"%") || count(&answer, b"%25") > 0 => "escapes",
         () => "decodes",
     }
+}
+
+/// Whether `answer` is `input` with a space for each `+`, as any form decoder writes it.
+fn is_form_text(input: &[u8], answer: &[u8]) -> bool {
+    input.iter().map(|&byte| if byte == b'+' { b' ' } else { byte }).eq(answer.iter().copied())
 }

@@ -5,7 +5,7 @@ use crate::report::{Example, show};
 use crate::subject::Session;
 use crate::triage::{Mark, Symptom};
 use crate::value::{Strings, Value};
-use crate::{Error, Level, Profile, Result, Subject, Verdict};
+use crate::{Error, Language, Level, Profile, Result, Subject, Verdict};
 
 /// One input, its settled answer and the verdict.
 #[derive(Debug, Clone)]
@@ -32,13 +32,18 @@ pub struct Examiner {
     pub profile: Profile,
     /// What the subject's strings can hold.
     pub strings: Strings,
+    /// Whether its answers are known to depend on earlier calls.
+    pub(crate) has_state: bool,
 }
 
 impl Examiner {
     /// Starts `subject`. Fails if it is not set up right.
     pub fn start(subject: &Subject) -> Result<Self> {
+        subject.profile.require_room()?;
         let session = subject.start_judged().map_err(with_setup_hint)?;
-        let mut examiner = Self { strings: session.strings(), session, profile: subject.profile.clone() };
+        let language = subject.known_language().or_else(|| Language::named(session.version()));
+        let profile = subject.profile.clone().in_language(language.unwrap_or_default());
+        let mut examiner = Self { strings: session.strings(), session, profile, has_state: false };
         examiner.try_plain_letters().map_err(with_setup_hint)?;
         Ok(examiner)
     }
@@ -75,14 +80,40 @@ impl Examiner {
     }
 
     /// Passes the index, answer and verdict of each admitted input to `each`. Stops after a fatal answer.
-    pub fn examine(&mut self, inputs: &[Vec<u8>], mut each: impl FnMut(usize, Value, Verdict)) -> Result<()> {
+    pub fn examine(&mut self, inputs: &[Vec<u8>], each: impl FnMut(usize, Value, Verdict)) -> Result<()> {
+        self.examine_raw(inputs, |_, _| {}, each)
+    }
+
+    /// The same, and `raw` sees each answer before it is classified.
+    pub(crate) fn examine_raw(
+        &mut self,
+        inputs: &[Vec<u8>],
+        mut raw: impl FnMut(usize, &Value),
+        mut each: impl FnMut(usize, Value, Verdict),
+    ) -> Result<()> {
         let mut index = 0;
         self.session.call(inputs, &mut |mut answer| {
-            self.profile.settle(&mut answer);
+            self.profile.flatten(&mut answer);
+            raw(index, &answer);
+            self.profile.classify(&mut answer);
             let verdict = self.profile.judge(&inputs[index], self.strings, &answer);
             each(index, answer, verdict);
             index += 1;
         })
+    }
+
+    /// The case of one input, from a fresh start if answers depend on earlier calls.
+    pub(crate) fn ask_alone(&mut self, input: Vec<u8>) -> Result<Option<Case>> {
+        if self.has_state {
+            self.session.reset();
+        }
+        Ok(self.ask([input])?.pop())
+    }
+
+    /// Whether `input`, asked alone, gets `answer`.
+    pub(crate) fn answers_alone(&mut self, input: &Value, answer: &Value) -> Result<bool> {
+        let Some(input) = self.input(input) else { return Ok(false) };
+        Ok(self.ask_alone(input)?.is_some_and(|case| self.sides(&case).1 == *answer))
     }
 
     /// The cases of those `inputs` that it admits, up to the first fatal one.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -18,9 +18,12 @@ pub const MAX_FILE_BYTES: u64 = 32 << 20;
 /// Reads a text file without its BOM. Refuses an oversized one and an unresolved merge conflict.
 pub fn read(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| io_error(path, &error))?;
+    File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(
+        |error| match fs::read_link(path) {
+            Ok(target) => io_error(&target, &error).at(format_args!("{}: it is a link", path.display())),
+            Err(_) => io_error(path, &error),
+        },
+    )?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(
             Error::new(format!("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)).at(path.display())
@@ -36,6 +39,16 @@ pub fn read(path: &Path) -> Result<String> {
         }
         None => Ok(text.to_owned()),
     }
+}
+
+/// Whether anything has this name. A link to nothing does, and is an error to read.
+pub fn is_present(path: &Path) -> bool {
+    !fs::symlink_metadata(path).is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+}
+
+/// [`read`], for a file that need not exist.
+pub fn read_if_present(path: &Path) -> Result<Option<String>> {
+    is_present(path).then(|| read(path)).transpose()
 }
 
 /// The line, counted from 1, that holds byte `offset`.
@@ -131,20 +144,34 @@ pub fn to_json(value: &impl Serialize, depth: usize) -> String {
     out + "\n"
 }
 
+/// The file that writing to `path` replaces, and its folder. Writing through a link keeps it a link.
+fn destination(path: &Path) -> (PathBuf, PathBuf) {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = Path::new(".").join(target.parent().unwrap_or(Path::new("")));
+    (target, folder)
+}
+
+/// Waits until no other thread or process is changing the file at `path`, and holds them off while the result
+/// lives. The lock is on the folder, because the file itself gets replaced.
+pub fn lock(path: &Path) -> Result<File> {
+    let (_, folder) = destination(path);
+    fs::create_dir_all(&folder)
+        .and_then(|()| crate::os::lock_folder(&folder))
+        .map_err(|error| io_error(path, &error))
+}
+
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.
 pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    // Writing through a link keeps it a link.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let (target, folder) = &destination(path);
     let write = || {
         fs::create_dir_all(folder)?;
         let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        if let Ok(old) = fs::metadata(&target) {
+        if let Ok(old) = fs::metadata(target) {
             file.as_file().set_permissions(old.permissions())?;
         }
         file.write_all(contents.as_ref())?;
         file.as_file().sync_all()?;
-        file.persist(&target).map(drop).map_err(io::Error::from)
+        file.persist(target).map(drop).map_err(io::Error::from)
     };
     write().map_err(|error| io_error(path, &error))
 }

@@ -1,11 +1,10 @@
 //! Fuzzing a Rust function from a libFuzzer target.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::baseline::{Baseline, Entry};
+use crate::baseline::{Baseline, Entry, Replay};
 use crate::examiner::{Case, Examiner};
 use crate::inputs::{Frame, generator::generate};
 use crate::report::text::Text;
@@ -53,9 +52,11 @@ pub struct Target {
     examiner: Examiner,
     frame: Frame,
     triage: Triage,
-    accepted: BTreeSet<String>,
+    accepted: Option<Replay>,
     /// The baseline's triggers alone, so that the same data always stands for the same inputs.
     masks: Triggers,
+    /// Whether all findings were accepted when they were last looked at.
+    is_clean: bool,
 }
 
 impl Target {
@@ -63,10 +64,9 @@ impl Target {
     pub fn start(subject: Subject, accepted: Option<&Entry>) -> Result<Self> {
         let mut examiner = Examiner::start(&subject).map_err(|error| error.at(&subject.name))?;
         let mut triage = Triage::new(&examiner);
-        let replayed = accepted.map(|entry| entry.replay(&mut examiner, &mut triage)).transpose()?;
-        let accepted = replayed.unwrap_or_default().0;
+        let accepted = accepted.map(|entry| entry.replay(&mut examiner, &mut triage)).transpose()?;
         let (frame, masks) = (Frame::of(&subject.profile), triage.triggers().clone());
-        Ok(Self { subject, examiner, frame, triage, accepted, masks })
+        Ok(Self { subject, examiner, frame, triage, accepted, masks, is_clean: false })
     }
 
     /// Starts `subject` with an entry of the baseline that has this path and text.
@@ -105,7 +105,7 @@ impl Target {
         let generated = generate(self.frame, examiner.strings, data, MAX_LEN.max(data.len()));
         // The data is also an input as it stands, so that constants which libFuzzer sees compared get through.
         let mut inputs = vec![generated, self.frame.value(data)];
-        if !self.accepted.is_empty() && !xxh3_64(data).is_multiple_of(UNMASKED_SHARE) {
+        if self.accepted.is_some() && !xxh3_64(data).is_multiple_of(UNMASKED_SHARE) {
             for input in &mut inputs {
                 if let Masked::Cleaned(cleaned) = self.masks.mask(input) {
                     *input = cleaned;
@@ -123,15 +123,18 @@ impl Target {
             return Ok(None);
         }
         triage.renew_budget();
+        let before = triage.traced();
         triage.explain(examiner, wrong)?;
-        if triage.causes().all(|cause| self.accepted.contains(cause)) {
+        if self.is_clean && triage.traced() == before {
             return Ok(None);
         }
         triage.merge_into_simpler(examiner);
         let mut report = Report::new(&self.subject, examiner);
         report.findings = triage.findings(examiner);
-        report.findings.retain(|finding| !self.accepted.contains(&finding.cause));
-        Ok((!report.findings.is_empty()).then_some(report))
+        self.accepted.iter().for_each(|accepted| accepted.mark(&mut report.findings));
+        report.findings.retain(|finding| !finding.known);
+        self.is_clean = report.findings.is_empty();
+        Ok((!self.is_clean).then_some(report))
     }
 }
 
@@ -157,14 +160,30 @@ mod tests {
     #[test]
     fn it_goes_past_an_accepted_finding_to_another_in_the_same_input() {
         let mut baseline = Baseline::default();
-        let options = crate::Options { depth: Depth::Quick, ..Default::default() };
-        baseline.accept(&mut crate::check(&faulty(false), options).unwrap(), false);
+        let options = crate::Options { depth: Depth::Quick, updating: true, ..Default::default() };
+        baseline.accept(&mut crate::check(&faulty(false), options).unwrap(), None, "a test");
         let start = |second, entry| Target::start(faulty(second), entry).unwrap();
 
         assert!(first_report(&mut start(false, None)).is_some());
         assert!(first_report(&mut start(false, baseline.subjects.first())).is_none());
         let report = first_report(&mut start(true, baseline.subjects.first())).unwrap();
         assert_eq!(report.findings[0].example.input.data(), Some(&b";;"[..]));
+    }
+
+    #[test]
+    fn an_accepted_cause_does_not_cover_other_characters() {
+        let dropping = |dropped: &'static [char]| {
+            crate::subject!("rfc3986/unreserved", |x| encode(&x.replace(dropped, ""), &UNRESERVED)
+                .into_owned())
+        };
+        let mut baseline = Baseline::default();
+        let options = crate::Options { depth: Depth::Quick, updating: true, ..Default::default() };
+        baseline.accept(&mut crate::check(&dropping(&['\u{2028}']), options).unwrap(), None, "a test");
+        let mut target = Target::start(dropping(&['\u{2028}', '丐']), baseline.subjects.first()).unwrap();
+
+        assert!((0..50).all(|count| target.judge(format!("{count}\u{2028}").as_bytes()).unwrap().is_none()));
+        let report = target.judge("a丐".as_bytes()).unwrap().unwrap();
+        assert_eq!(report.findings[0].example.input.data(), Some("丐".as_bytes()));
     }
 
     #[test]

@@ -13,6 +13,7 @@ pub mod files;
 pub mod fuzz_target;
 pub mod identify;
 pub mod inputs;
+mod language;
 #[doc(hidden)]
 pub mod os;
 pub mod profile;
@@ -25,8 +26,9 @@ pub mod triage;
 pub mod value;
 pub mod vectors;
 
-pub use check::{Options, Progress, check, check_running, default_jobs};
+pub use check::{Options, check, check_running, default_jobs};
 pub use error::{Error, Result};
+pub use language::Language;
 pub use profile::{Contract, Level, Profile, Verdict};
 pub use report::Report;
 pub use subject::Subject;

@@ -66,6 +66,12 @@ pub fn use_private_channel(command: &mut Command) -> io::Result<()> {
     Ok(())
 }
 
+/// Waits for the lock on a folder, which lasts as long as the result.
+pub fn lock_folder(folder: &std::path::Path) -> io::Result<File> {
+    let lock = File::open(folder)?;
+    lock.lock().map(|()| lock)
+}
+
 /// Widens a pipe, whose usual 64 KiB make its two ends wait for each other all the time.
 /// Anything else, or a pipe over the user's quota, stays as it is.
 pub fn widen_pipe(pipe: &impl AsRawFd) {

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 use std::thread;
+use std::time::{Duration, Instant};
 
+use crate::baseline::digest::Digests;
 use crate::examiner::{Case, Examiner};
 use crate::inputs::Sweep;
+use crate::report::Finding;
 use crate::triage::{Masked, Triage, Triggers};
-use crate::{Result, Subject, Verdict};
+use crate::{Result, Subject, Value, Verdict};
 
 /// A sweep is run and triaged in segments of at most this many bytes and inputs, which bounds memory.
 const SEGMENT_BYTES: usize = 5 << 19;
@@ -15,6 +18,8 @@ const SEGMENT_INPUTS: usize = 80_000;
 const CALL_BYTES: usize = 72;
 /// Until the sweeps add up to this many bytes, a second copy of the subject is not worth its start.
 const WORTH_SHARING: usize = 2 << 20;
+/// A subject that is still at work after this long is worth further copies, however small its sweeps.
+const SLOW: Duration = Duration::from_millis(300);
 
 /// What a sweep, or a part of one, came to.
 #[derive(Debug, Default)]
@@ -23,23 +28,14 @@ pub struct Tally {
     pub cases: usize,
     /// How many the subject's contract withheld.
     pub withheld: usize,
-    /// The sum of a hash of each input and its answer, so that the order of asking does not matter.
-    pub digest: u64,
-    /// The smallest inputs whose answer was not the canonical one, wrong ones first.
-    pub departures: Vec<Case>,
+    pub(crate) digests: Digests,
 }
 
 impl Tally {
     fn add(&mut self, other: Self) {
         self.cases += other.cases;
         self.withheld += other.withheld;
-        self.digest = self.digest.wrapping_add(other.digest);
-        self.departures.extend(other.departures);
-        self.departures.sort_by(|a, b| {
-            (!a.is_wrong(), a.input.len(), &a.input).cmp(&(!b.is_wrong(), b.input.len(), &b.input))
-        });
-        self.departures.dedup_by(|a, b| a.input == b.input);
-        self.departures.truncate(8);
+        self.digests.add(other.digests);
     }
 }
 
@@ -52,7 +48,10 @@ pub struct Runner<'a> {
     others: Vec<Examiner>,
     /// The causes found so far.
     pub triage: Triage,
+    /// Whether digests are taken, which only a baseline needs.
+    pub(crate) takes_digests: bool,
     weight_so_far: usize,
+    started: Instant,
 }
 
 impl<'a> Runner<'a> {
@@ -65,8 +64,16 @@ impl<'a> Runner<'a> {
             triage: Triage::new(&examiner),
             examiner,
             others: Vec::new(),
+            takes_digests: false,
             weight_so_far: 0,
+            started: Instant::now(),
         })
+    }
+
+    /// From now on runs one copy, so that each call has the same calls before it on any machine.
+    pub(crate) fn use_one_copy(&mut self) {
+        self.jobs = 1;
+        self.others.clear();
     }
 
     /// Starts the further copies of the subject, unless they are running.
@@ -94,20 +101,15 @@ impl<'a> Runner<'a> {
         })
     }
 
-    /// Runs a sweep and traces its wrong answers. `advance` hears how many more inputs are done.
-    /// `None` means that the subject crashed or hung too often.
-    pub fn run(&mut self, sweep: &Sweep, advance: &dyn Fn(usize)) -> Result<Option<Tally>> {
+    /// Runs a sweep and traces its wrong answers. `None` means that the subject crashed or hung too often.
+    pub fn run(&mut self, sweep: &Sweep) -> Result<Option<Tally>> {
         self.triage.renew_budget();
-        let samples = (1..=8).filter_map(|eighth| (sweep.len * eighth / 8).checked_sub(1));
-        let longest = samples.map(|index| sweep.input(index).len()).max().unwrap_or(0);
-        self.weight_so_far += (CALL_BYTES + longest) * sweep.len;
-        if self.weight_so_far > WORTH_SHARING {
+        self.weight_so_far += (CALL_BYTES + longest_input(sweep)) * sweep.len;
+        if self.weight_so_far > WORTH_SHARING || self.started.elapsed() > SLOW {
             self.start_copies()?;
         }
-        let step = (SEGMENT_BYTES / longest.max(1)).clamp(1, SEGMENT_INPUTS);
         let mut tally = Tally::default();
-        for start in (0..sweep.len).step_by(step) {
-            let segment = start..sweep.len.min(start + step);
+        for segment in segments(sweep) {
             let Some((part, wrong)) = self.run_segment(sweep, &segment)? else { return Ok(None) };
             tally.add(part);
             if sweep.packed {
@@ -115,15 +117,48 @@ impl<'a> Runner<'a> {
             } else {
                 self.triage.explain(&mut self.examiner, wrong)?;
             }
-            advance(segment.len());
         }
         Ok(Some(tally))
     }
 
+    /// The digests of a sweep that one copy answers in order, from a fresh start and with no call in between.
+    /// Even answers that depend on earlier calls repeat then. `None` means a crash or a hang.
+    pub(crate) fn run_undisturbed(&mut self, sweep: &Sweep) -> Result<Option<Digests>> {
+        self.examiner.session.reset();
+        let mut digests = Digests::default();
+        for segment in segments(sweep) {
+            let (tally, wrong) = run_share(&mut self.examiner, self.triage.triggers(), sweep, segment, true)?;
+            if wrong.iter().any(|(_, case)| case.answer.is_fatal()) {
+                return Ok(None);
+            }
+            digests.add(tally.digests);
+        }
+        Ok(Some(digests))
+    }
+
+    /// The findings that these sweeps show by themselves. Those found so far stay as they are.
+    pub(crate) fn findings_of<'s>(
+        &mut self,
+        sweeps: impl Iterator<Item = &'s Sweep>,
+    ) -> Result<Vec<Finding>> {
+        let fresh = self.triage.afresh(&self.examiner);
+        let own = std::mem::replace(&mut self.triage, fresh);
+        let ran = sweeps.map(|sweep| self.run(sweep)).try_for_each(|outcome| outcome.map(drop));
+        let findings = std::mem::replace(&mut self.triage, own).findings(&self.examiner);
+        ran.map(|()| findings)
+    }
+
     fn run_segment(&mut self, sweep: &Sweep, segment: &Range<usize>) -> Result<Option<(Tally, Vec<Case>)>> {
+        let takes_digests = self.takes_digests && sweep.frozen;
         while !self.triage.is_out_of_restarts() {
             let shares = self.on_every_copy(|copy, copies, examiner, triggers| {
-                run_share(examiner, triggers, sweep, segment.clone().skip(copy).step_by(copies))
+                run_share(
+                    examiner,
+                    triggers,
+                    sweep,
+                    segment.clone().skip(copy).step_by(copies),
+                    takes_digests,
+                )
             })?;
             let (mut tally, mut wrong) = (Tally::default(), Vec::new());
             for (part, cases) in shares {
@@ -142,12 +177,24 @@ impl<'a> Runner<'a> {
     }
 }
 
+/// The length of the longest of a few inputs from all over `sweep`.
+fn longest_input(sweep: &Sweep) -> usize {
+    let samples = (1..=8).filter_map(|eighth| (sweep.len * eighth / 8).checked_sub(1));
+    samples.map(|index| sweep.input(index).len()).max().unwrap_or(0)
+}
+
+fn segments(sweep: &Sweep) -> impl Iterator<Item = Range<usize>> {
+    let step = (SEGMENT_BYTES / longest_input(sweep).max(1)).clamp(1, SEGMENT_INPUTS);
+    (0..sweep.len).step_by(step).map(move |start| start..sweep.len.min(start + step))
+}
+
 /// Judges the inputs of `sweep` at `indices`. Returns each wrong case with its index.
 fn run_share(
     examiner: &mut Examiner,
     triggers: &Triggers,
     sweep: &Sweep,
     indices: impl Iterator<Item = usize>,
+    takes_digests: bool,
 ) -> Result<(Tally, Vec<(usize, Case)>)> {
     let mut tally = Tally::default();
     let (mut inputs, mut numbers) = (Vec::new(), Vec::new());
@@ -169,20 +216,17 @@ fn run_share(
             numbers.push(index);
         }
     }
-    let (mut wrong, mut allowed) = (Vec::new(), Vec::<Case>::new());
-    examiner.examine(&inputs, |at, answer, verdict| {
+    let (mut wrong, profile) = (Vec::new(), examiner.profile.clone());
+    let digest = |at: usize, answer: &Value| {
+        if takes_digests {
+            tally.digests.add(Digests::of(&profile, numbers[at], answer));
+        }
+    };
+    examiner.examine_raw(&inputs, digest, |at, answer, verdict| {
         tally.cases += 1;
-        tally.digest = tally.digest.wrapping_add(answer.digest((numbers[at] as u64) << 8));
-        let case = |answer| Case { input: inputs[at].clone(), answer, verdict };
-        match verdict {
-            Verdict::Right => {}
-            Verdict::Allowed if allowed.len() < 8 => allowed.push(case(answer)),
-            Verdict::Allowed => {}
-            Verdict::Wrong(_) => wrong.push((numbers[at], case(answer))),
+        if matches!(verdict, Verdict::Wrong(_)) {
+            wrong.push((numbers[at], Case { input: inputs[at].clone(), answer, verdict }));
         }
     })?;
-    let mut smallest: Vec<_> = wrong.iter().map(|(_, case)| case).collect();
-    smallest.sort_by_key(|case| (case.input.len(), &case.input));
-    tally.departures = smallest.into_iter().take(8).cloned().chain(allowed).collect();
     Ok((tally, wrong))
 }

@@ -1,10 +1,12 @@
 //! Checking a Rust function from a `#[test]`.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use crate::baseline::Baseline;
 use crate::report::text::Text;
-use crate::{Level, Options, Result, Subject, check};
+use crate::{Level, Options, Result, Subject, check, files};
 
 /// The variable that makes a test write its baseline instead of comparing with it.
 pub const UPDATE_VARIABLE: &str = "PCTCHECK_UPDATE_BASELINE";
@@ -103,31 +105,47 @@ pub fn assert_conforms(subject: &Subject, baseline: Option<&Path>) {
     }
 }
 
+/// The name of this call's entry, and whether that is only its code.
+///
+/// Under its test's name, an entry survives edits of the closure. A test's later calls with the same profile
+/// and file are numbered.
+fn entry_name(subject: &Subject, path: Option<&Path>) -> (String, bool) {
+    thread_local!(static CALLS: RefCell<HashMap<(Option<PathBuf>, &'static str), usize>> = RefCell::default());
+    let key = (path.map(Into::into), subject.profile.id());
+    let number =
+        CALLS.with_borrow_mut(|calls| *calls.entry(key).and_modify(|count| *count += 1).or_insert(1));
+    let test = std::thread::current().name().filter(|name| *name != "main").map(String::from);
+    match (test, number) {
+        (Some(test), 1) => (test, false),
+        (None, 1) => (subject.name.clone(), true),
+        (test, _) => (format!("{} #{number}", test.as_ref().unwrap_or(&subject.name)), false),
+    }
+}
+
 fn failure(subject: &Subject, path: Option<&Path>) -> Result<Option<String>> {
-    // Tests run side by side, and may share one file.
-    static FILES: std::sync::Mutex<()> = std::sync::Mutex::new(());
-    let updating = std::env::var_os(UPDATE_VARIABLE).is_some_and(|value| !value.is_empty() && value != "0");
+    let is_set = std::env::var_os(UPDATE_VARIABLE).is_some_and(|value| !value.is_empty() && value != "0");
+    let updating = is_set && path.is_some();
     let advice = format!("`{UPDATE_VARIABLE}=1 cargo test` writes the baseline");
     let load = |path| {
         Baseline::load(path, updating)
-            .map_err(|error| if path.exists() { error } else { error.hint(&advice) })
+            .map_err(|error| if files::is_present(path) { error } else { error.hint(&advice) })
     };
     let baseline = path.map(load).transpose()?.unwrap_or_default();
-    // Under its test's name, an entry survives edits of the closure.
+    let (name, unnamed) = entry_name(subject, path);
     let mut subject = subject.clone();
-    let test = std::thread::current().name().filter(|name| *name != "main").map(String::from);
-    let unnamed = test.is_none();
-    subject.name = test.unwrap_or(subject.name);
+    subject.name = name;
     let entry = baseline.entry(&subject.name, subject.profile.id(), unnamed);
-    let mut report = check(&subject, Options { baseline: entry, ..Options::default() })?;
-    if let Some(path) = path.filter(|_| updating) {
-        let _alone = FILES.lock();
-        let mut baseline = load(path)?;
-        baseline.accept(&mut report, unnamed);
-        baseline.save(path)?;
+    let mut report = check(&subject, Options { baseline: entry, updating, ..Options::default() })?;
+    match path {
+        Some(path) if updating && report.incomplete.is_none() => {
+            Baseline::update(path, |baseline| baseline.accept(&mut report, entry, "a test"))?;
+        }
+        Some(_) if !updating && entry.is_none() => report.note_missing_entry(),
+        _ => {}
     }
     let mut text = Text::new(false);
     text.report(&report);
-    let advice = if path.is_some() { format!("To accept this, {advice}.\n") } else { String::new() };
-    Ok(report.fails(Level::Should).then(|| text.finish() + &advice))
+    let can_accept = path.is_some() && report.incomplete.is_none();
+    let advice = if can_accept { format!("To accept this, {advice}.\n") } else { String::new() };
+    Ok((report.fails(Level::Should) || report.incomplete.is_some()).then(|| text.finish() + &advice))
 }

@@ -2,7 +2,7 @@
 
 use pctcheck::profile::{Codec, Role};
 use pctcheck::value::Strings::{self, Bytes, CodePoints, Utf8, Utf16};
-use pctcheck::{Level, Profile, Value, Verdict};
+use pctcheck::{Language, Level, Profile, Value, Verdict};
 use serde_json::{Value as Json, json};
 
 use Verdict::{Allowed, Right};
@@ -165,6 +165,17 @@ fn only_an_error_that_is_meant_is_a_rejection() {
     verdicts! { under("ecma/decodeURI", json!({"rejects-with": ["TypeError"]})).unwrap(), Utf16;
         "%" => {"error": "TypeError [ERR_INVALID_URL]: bad"} is Right;
         "%" => {"error": "URIError"} is MUST;
+    }
+    verdicts! { named("ecma/decodeURI").in_language(Language::JavaScript), Utf16; "%" => null is MUST; }
+    for (language, class, verdict) in [
+        (Language::Java, "java.lang.StringIndexOutOfBoundsException", MUST),
+        (Language::Ruby, "NameError", MUST),
+        (Language::Ruby, "Host::NameError", Allowed),
+        (Language::Go, "url.TypeError", Allowed),
+        (Language::Unknown, "KeyError", MUST),
+        (Language::Unknown, "Error", Allowed),
+    ] {
+        verdicts! { named("rfc3986/decode").in_language(language), Utf8; "%" => {"error": class} is verdict; }
     }
     verdicts! { named("whatwg/host"), Utf8; "a.test" => "example.test" is MUST; }
     verdicts! { named("ecma/decodeURI"), Utf8; "%" => "example.test" is MUST; }

@@ -166,13 +166,7 @@ fn every_encoder_is_given_every_printable_character() {
 
 #[test]
 fn profiles_give_the_expected_answers() {
-    assert_no_vector("the profile answers otherwise", |vector| {
-        let (strings, input) = vector.case().unwrap();
-        match (vector.full_profile().unwrap().answer(&input, strings), &vector.expected) {
-            (Value::Error(_), Value::Error(_)) => false,
-            (answer, expected) => answer != *expected,
-        }
-    });
+    assert_no_vector("the profile answers otherwise", |vector| !vector.is_met_by_reference().unwrap());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The campaign's folder: its state, and the union of what all tasks found.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -13,9 +13,11 @@ use super::parcel::Parcel;
 
 pub const FINDINGS: &str = "findings";
 pub const CORPUS: &str = "corpus";
+/// Where findings go that changed code no longer shows.
+const FIXED: &str = "fixed";
 const STATE: &str = "campaign.json";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct State {
     version: u32,
@@ -26,6 +28,15 @@ pub struct State {
     targets: Vec<String>,
     /// How many tasks each round has that was begun. Tasks are numbered from 1, across rounds.
     rounds: Vec<u32>,
+    /// The fingerprint of the code that it fuzzes.
+    #[serde(default)]
+    pub code: Option<String>,
+    /// How many of the rounds fuzzed other code, and no longer count.
+    #[serde(default)]
+    outdated_rounds: usize,
+    /// The hosts that may have shipped files.
+    #[serde(default)]
+    pub holders: BTreeSet<String>,
 }
 
 /// The record that a task's parcel is merged.
@@ -80,11 +91,11 @@ impl Folder {
         let lock = File::create(path.join("campaign.lock")).map_err(|error| io_error(path, &error))?;
         lock.try_lock().map_err(|_| Error::new("another campaign is running here").at(path.display()))?;
         let file = path.join(STATE);
-        let state = if file.exists() {
-            files::parse_json(&file, &files::read(&file)?)?
+        let state = if let Some(text) = files::read_if_present(&file)? {
+            files::parse_json(&file, &text)?
         } else {
             let (id, seed) = (fastrand::u32(..), seed.unwrap_or_else(|| fastrand::u32(..).into()));
-            State { version: FORMAT_VERSION, id, seed, targets: targets.clone(), rounds: Vec::new() }
+            State { version: FORMAT_VERSION, id, seed, targets: targets.clone(), ..State::default() }
         };
         let other =
             |what: String| Error::new(what).at(path.display()).hint("choose another folder with --out");
@@ -100,15 +111,32 @@ impl Folder {
         Ok(folder)
     }
 
-    fn save(&self) -> Result<()> {
+    pub fn save(&self) -> Result<()> {
         files::write_atomically(&self.path.join(STATE), files::to_json(&self.state, 1))
     }
 
-    /// The tasks of a round, counted from 0, if it was begun.
+    /// The number of the first task of a round of today's code, counted from 0.
+    fn first_task(&self, round: usize) -> u32 {
+        let before = self.state.rounds.iter().take(self.state.outdated_rounds.saturating_add(round));
+        before.fold(1, |sum, &count| sum.saturating_add(count))
+    }
+
+    /// The tasks of such a round, if it was begun.
     pub fn tasks(&self, round: usize) -> Option<Range<u32>> {
-        let count = *self.state.rounds.get(round)?;
-        let first = self.state.rounds[..round].iter().fold(1u32, |sum, &count| sum.saturating_add(count));
-        Some(first..first.saturating_add(count))
+        let is_begun = self.state.outdated_rounds.saturating_add(round) < self.state.rounds.len();
+        is_begun.then(|| self.first_task(round)..self.first_task(round + 1))
+    }
+
+    /// Makes the rounds begin anew, and sets aside the findings that are `fixed`. The corpus stays.
+    pub fn start_over(&mut self, fixed: &[PathBuf]) -> Result<()> {
+        for path in fixed {
+            let aside = self.path.join(FIXED).join(self.state.rounds.len().to_string());
+            create(&aside)?;
+            fs::rename(path, aside.join(path.file_name().unwrap_or_default()))
+                .map_err(|error| io_error(path, &error))?;
+        }
+        self.state.outdated_rounds = self.state.rounds.len();
+        Ok(())
     }
 
     pub fn begin_round(&mut self, tasks: u32) -> Result<()> {
@@ -145,9 +173,12 @@ impl Folder {
         Ok(new)
     }
 
-    /// How many tasks are merged, and how many cases they ran of each subject.
+    /// How many tasks of today's code are merged, and how many cases they ran of each subject.
     pub fn totals(&self) -> Result<(usize, BTreeMap<String, u64>)> {
-        let receipts = list(&self.path.join("tasks"))?;
+        let mut receipts = list(&self.path.join("tasks"))?;
+        receipts.retain(|name, _| {
+            name.trim_end_matches(".json").parse().is_ok_and(|task: u32| task >= self.first_task(0))
+        });
         let mut cases = BTreeMap::<_, u64>::new();
         for path in receipts.values() {
             for (subject, count) in files::parse_json::<Receipt>(path, &files::read(path)?)?.cases {

@@ -14,7 +14,8 @@ use serde::Serialize;
 use super::folder::{self, CORPUS, FINDINGS};
 use super::job::{self, Job, Limits, real};
 use super::remote::tail;
-use crate::{Exit, output};
+use crate::Exit;
+use crate::format::Format;
 
 /// libFuzzer stops at a crash. A task with time left starts it again, this often at most.
 const RESTARTS: u32 = 20;
@@ -97,8 +98,8 @@ struct Crash {
     log: String,
 }
 
-/// Runs each finding of `campaign` again, and prints what the target says of it.
-pub fn report(target: &Path, campaign: &Path, cases: u64, json: bool) -> Result<Exit> {
+/// Runs each finding of `campaign` again.
+fn replay(target: &Path, campaign: &Path) -> Result<Vec<Crash>> {
     let mut crashes = Vec::new();
     for file in folder::list(&campaign.join(FINDINGS))?.into_values() {
         let (clean, log) = run(Command::new(target).arg(TIMEOUT).arg(real(&file)?))?;
@@ -106,9 +107,31 @@ pub fn report(target: &Path, campaign: &Path, cases: u64, json: bool) -> Result<
         let (cause, log) = ((!clean).then(|| signature(&log).into()), told.collect::<Vec<_>>().join("\n"));
         crashes.push(Crash { file, cause, log });
     }
-    output::print(if json {
+    Ok(crashes)
+}
+
+/// The files of those findings in `campaign` that `target` does not fail on here.
+pub fn passing_here(target: &Path, campaign: &Path) -> Result<Vec<PathBuf>> {
+    Ok(replay(target, campaign)?
+        .into_iter()
+        .filter(|crash| crash.cause.is_none())
+        .map(|crash| crash.file)
+        .collect())
+}
+
+/// Prints what the target says of each finding of `campaign`.
+pub fn report(
+    target: &Path,
+    campaign: &Path,
+    cases: u64,
+    mut notes: Vec<String>,
+    format: Format,
+) -> Result<Exit> {
+    let crashes = replay(target, campaign)?;
+    notes.extend((cases == 0).then(|| "Incomplete: no task ran a case.".into()));
+    format.print_rendered(&if format == Format::Json {
         let target = target.display().to_string();
-        let report = serde_json::json!({"version": FORMAT_VERSION, "target": target, "cases": cases, "crashes": crashes});
+        let report = serde_json::json!({"version": FORMAT_VERSION, "target": target, "cases": cases, "crashes": crashes, "notes": notes});
         files::to_json(&report, 3)
     } else {
         let describe = |Crash { file, cause, log }: &Crash| {
@@ -117,12 +140,17 @@ pub fn report(target: &Path, campaign: &Path, cases: u64, json: bool) -> Result<
             format!("crash {}\n      {}\n{log}\n", show::text(cause), show::text(&file.display().to_string()))
         };
         format!(
-            "{}{}\n",
+            "{}{}\n{}",
             crashes.iter().map(describe).collect::<String>(),
-            show::count(crashes.len(), "finding")
+            show::count(crashes.len(), "finding"),
+            notes.iter().map(|note| format!("\n{}\n", show::text(note))).collect::<String>()
         )
     })?;
-    Ok(if crashes.is_empty() { Exit::Clean } else { Exit::Findings })
+    Ok(match () {
+        () if !crashes.is_empty() => Exit::Findings,
+        () if cases == 0 => Exit::Trouble,
+        () => Exit::Clean,
+    })
 }
 
 #[cfg(test)]

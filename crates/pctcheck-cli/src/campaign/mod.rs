@@ -7,6 +7,7 @@ pub mod libfuzzer;
 mod parcel;
 pub mod remote;
 pub mod report;
+pub mod stage;
 pub mod worker;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,7 +31,7 @@ const FAN_OUT: usize = 32;
 
 pub struct Campaign<'a> {
     pub folder: &'a mut Folder,
-    pub remote: Remote,
+    pub remote: &'a Remote,
     pub hosts: &'a [Host],
     pub job: Job,
     pub rounds: usize,
@@ -41,14 +42,13 @@ pub struct Campaign<'a> {
 
 impl<'a> Campaign<'a> {
     /// Runs the tasks that are not done yet.
-    pub fn run(self) -> Result<()> {
-        let (mut used, mut ran) = (BTreeMap::new(), false);
+    pub fn run(&mut self) -> Result<()> {
+        let mut ran = false;
         for round in 0..self.rounds {
             // A host that failed has another chance in each round.
             let mut candidates: Vec<_> = self.hosts.iter().collect();
             while self.missing(round).is_none_or(|missing| !missing.is_empty()) {
                 let ready = self.prepare(&candidates)?;
-                used.extend(ready.iter().map(|&(host, _)| (&host.label, host)));
                 if self.folder.tasks(round).is_none() {
                     let slots = ready.iter().map(|&(_, slots)| u32::from(slots)).sum();
                     self.folder.begin_round(self.tasks.unwrap_or(slots))?;
@@ -62,9 +62,19 @@ impl<'a> Campaign<'a> {
         if !ran {
             self.meter.note("Every round is done already. A higher --rounds goes on.");
         }
-        let used: Vec<_> = used.into_values().collect();
-        _ = on_each(&used, |host| self.remote.clean(host));
-        Ok(())
+        self.clean()
+    }
+
+    /// Removes the shipped files from each host that has them and answers.
+    pub fn clean(&mut self) -> Result<()> {
+        let holders = &mut self.folder.state.holders;
+        let hosts: Vec<_> = self.hosts.iter().filter(|host| holders.contains(&host.label)).collect();
+        for (host, is_clean) in hosts.iter().zip(on_each(&hosts, |host| self.remote.clean(host))) {
+            if is_clean {
+                holders.remove(&host.label);
+            }
+        }
+        self.folder.save()
     }
 
     fn missing(&self, round: usize) -> Option<Vec<u32>> {
@@ -72,19 +82,25 @@ impl<'a> Campaign<'a> {
     }
 
     /// Ships the job and the corpus so far. Says why each host that is left out is.
-    fn prepare(&self, hosts: &[&'a Host]) -> Result<Vec<Ready<'a>>> {
-        let mut ready = Vec::new();
-        for (&host, outcome) in hosts.iter().zip(on_each(hosts, |host| self.remote.prepare(host))) {
-            match outcome {
-                Ok(slots) => ready.push((host, slots)),
-                Err(error) => self.leave_out(host, &error),
-            }
-        }
+    fn prepare(&mut self, hosts: &[&'a Host]) -> Result<Vec<Ready<'a>>> {
+        let remote = self.remote;
+        let reached = self.succeeding(on_each(hosts, |&host| (host, remote.reach(host))));
+        // On record before any file leaves, so that no kill can make it forgotten.
+        self.folder.state.holders.extend(reached.iter().map(|(host, _)| host.label.clone()));
+        self.folder.save()?;
+        let ready = self.succeeding(on_each(&reached, |(host, system)| (*host, remote.supply(host, system))));
         if ready.is_empty() {
             return Err(Error::new("no host can run the campaign")
                 .hint("what was found so far is kept, and the same command resumes"));
         }
         Ok(ready)
+    }
+
+    fn succeeding<T>(&self, outcomes: Vec<(&'a Host, Result<T>)>) -> Vec<(&'a Host, T)> {
+        let told = |(host, outcome): (_, Result<T>)| {
+            Some((host, outcome.inspect_err(|error| self.leave_out(host, error)).ok()?))
+        };
+        outcomes.into_iter().filter_map(told).collect()
     }
 
     fn leave_out(&self, host: &Host, error: &Error) {
@@ -160,9 +176,8 @@ impl<'a> Campaign<'a> {
     }
 }
 
-fn on_each<T: Send>(hosts: &[&Host], call: impl Fn(&Host) -> T + Sync) -> Vec<T> {
+fn on_each<H: Sync, T: Send>(hosts: &[H], call: impl Fn(&H) -> T + Sync + Send) -> Vec<T> {
     use rayon::prelude::*;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(hosts.len().clamp(1, FAN_OUT)).build();
-    pool.expect("threads can be started")
-        .install(|| hosts.par_iter().with_max_len(1).map(|host| call(host)).collect())
+    pool.expect("threads can be started").install(|| hosts.par_iter().with_max_len(1).map(call).collect())
 }

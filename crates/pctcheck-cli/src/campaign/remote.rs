@@ -14,10 +14,9 @@ use pctcheck::os::ProcessGroup;
 use pctcheck::{Error, Result};
 
 use super::hosts::{Host, MAX_SLOTS};
-use super::job::{Stage, real};
+use super::job::real;
 use super::{folder, parcel, worker};
 
-/// The transfer folder's name. It is never shipped, even from inside a folder that is.
 const TRANSFER: &str = "pctcheck-transfer";
 const LOG: &str = "parallel.log";
 /// How much of a worker's output is read, in bytes.
@@ -84,8 +83,14 @@ impl Remote {
         })
     }
 
-    pub fn stage(&self) -> Stage {
-        Stage(self.transfer.join("stage"))
+    /// The folder that each worker gets a copy of.
+    pub fn stage(&self) -> PathBuf {
+        self.transfer.join("stage")
+    }
+
+    /// The campaign's folder on workers.
+    pub fn workdir(&self) -> &str {
+        &self.workdir
     }
 
     /// Where the parcel of `task` arrives.
@@ -127,8 +132,8 @@ impl Remote {
         }
     }
 
-    /// Brings the host's copy of the stage up to date, and tries the job there. Returns its slots.
-    pub fn prepare(&self, host: &Host) -> Result<u16> {
+    /// Makes the campaign's folder on a host that is set up as a worker. Returns what `uname` says there.
+    pub fn reach(&self, host: &Host) -> Result<String> {
         let workdir = &self.workdir;
         let script = format!(
             "for tool in perl rsync; do command -v $tool >/dev/null || {{ echo $tool is not installed; exit 1; }}; done
@@ -139,9 +144,17 @@ impl Remote {
             return Err(Error::new(format!("it is not set up as a worker:{}", tail(&system)))
                 .hint("a worker needs perl, rsync and a folder that it can write (--remote-dir)"));
         }
+        Ok(system)
+    }
+
+    /// Brings the stage and the corpus on a host of this `system` up to date, and tries the job there.
+    /// Returns its slots.
+    pub fn supply(&self, host: &Host, system: &str) -> Result<u16> {
+        let workdir = &self.workdir;
         let mut rsync = self.command("rsync");
-        rsync.args(["-rlczE", "--copy-unsafe-links", "--exclude", TRANSFER, "-e", &ssh(host), "stage/"]);
-        rsync.arg(format!("{}:{workdir}/", host.name));
+        // On macOS, -E is not short for --executability.
+        rsync.args(["-rlcz", "--executability", "-e", &ssh(host), "stage/"]);
+        rsync.arg(Path::new("..").join(folder::CORPUS)).arg(format!("{}:{workdir}/", host.name));
         // 24 is a file that went away meanwhile.
         let (status, output) = self.run(rsync, "")?;
         if !matches!(status, Some(0 | 24)) {
@@ -219,9 +232,9 @@ impl Remote {
         tail(&String::from_utf8_lossy(&log))
     }
 
-    /// Removes the campaign's folder from a host.
-    pub fn clean(&self, host: &Host) -> Result<()> {
-        self.script(host, &format!("rm -rf {}", self.workdir)).map(drop)
+    /// Removes the campaign's folder from a host, and says whether that worked.
+    pub fn clean(&self, host: &Host) -> bool {
+        matches!(self.script(host, &format!("rm -rf {}", self.workdir)), Ok((Some(0), _)))
     }
 }
 

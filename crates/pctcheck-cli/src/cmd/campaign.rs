@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 use std::num::{NonZeroU16, NonZeroU64, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use pctcheck::examiner::Examiner;
@@ -8,13 +8,15 @@ use pctcheck::files::{self, FORMAT_VERSION};
 use pctcheck::report::show;
 use pctcheck::{Error, Result};
 
+use crate::accepted::Accepted;
 use crate::campaign::folder::{self, CORPUS, FINDINGS, Folder, total};
-use crate::campaign::job::{self, Fuzzer, Job, Limits, Stage};
+use crate::campaign::job::{self, Fuzzer, Job, Limits};
 use crate::campaign::remote::{self, Remote};
+use crate::campaign::stage::Stage;
 use crate::campaign::{Campaign, hosts, libfuzzer, report};
 use crate::format::Format;
 use crate::progress::Meter;
-use crate::select::{Accepted, Selected, Selection};
+use crate::select::{Selected, Selection};
 use crate::{Exit, output};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -94,8 +96,8 @@ fn remote_dir(text: &str) -> Result<String, &'static str> {
 }
 
 /// What is fuzzed. It is tried on this machine first, which will make the report.
-enum Quarry {
-    Subjects(Box<Selected>, Option<Accepted>),
+enum Quarry<'a> {
+    Subjects(&'a Selected, Option<Accepted<'a>>),
     Libfuzzer(PathBuf),
 }
 
@@ -104,7 +106,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let given = args.ship.iter().chain(&args.ssh_config).chain(&args.corpus).chain(&args.dict);
     given.map(|path| job::real(path)).collect::<Result<Vec<_>>>()?;
     remote::require_tools()?;
-    let quarry = Quarry::find(&args)?;
+    let selected = args.libfuzzer.is_none().then(|| args.selection.resolve(None)).transpose()?;
+    let quarry = Quarry::find(&args, selected.as_ref())?;
     let mut folder = Folder::open(&args.out, quarry.names(), args.seed)?;
     let workdir = format!("{}/campaign-{:08x}", args.remote_dir, folder.state.id);
     let remote = Remote::new(&args.out, workdir, args.ssh_config.as_deref())?;
@@ -116,19 +119,26 @@ pub fn run(args: Args) -> Result<Exit> {
         cases: args.cases.map(u64::from),
         max_len: args.max_len,
     };
-    let stage = remote.stage();
-    let (fuzzer, job_folder) = quarry.stage(&args, &stage)?;
+    let incidental = [Some(&*args.hosts), args.ssh_config.as_deref(), quarry.baseline()];
+    let mut stage = Stage::new(remote.stage(), &args.out, incidental.into_iter().flatten())?;
+    let (fuzzer, job_folder) = quarry.stage(&args, &mut stage)?;
     let job = Job { version: FORMAT_VERSION, seed: folder.state.seed, limits, fuzzer, folder: job_folder };
-    stage.write(job::JOB, &job)?;
-    stage.link("pctcheck", &job::own_binary()?)?;
-    stage.link(CORPUS, &args.out.join(CORPUS))?;
+    stage.write_json(job::JOB, &job)?;
+    stage.add("pctcheck", &job::own_binary()?)?;
 
-    let tasks = args.tasks.map(|tasks| tasks.get().into());
-    let outcome =
-        Campaign { folder: &mut folder, remote, hosts: &hosts, job, rounds, tasks, meter: Meter::new() }
-            .run();
+    let (tasks, meter) = (args.tasks.map(|tasks| tasks.get().into()), Meter::new());
+    let mut campaign =
+        Campaign { folder: &mut folder, remote: &remote, hosts: &hosts, job, rounds, tasks, meter };
+    let mut notes = Vec::from_iter(turn_to_code(&mut campaign, &quarry, stage.fingerprint())?);
+    let outcome = campaign.run();
+    drop(campaign);
+    let held = |host| {
+        format!("{host} was not cleaned: it may still have the shipped files in {}.", remote.workdir())
+    };
+    notes.extend(folder.state.holders.iter().map(held));
     let (tasks, cases) = folder.totals()?;
     if tasks == 0 {
+        notes.iter().for_each(output::note);
         return outcome.map(|()| Exit::Trouble);
     }
     let count = |part: &str, noun| Ok(show::count(folder::list(&args.out.join(part))?.len(), noun));
@@ -142,25 +152,58 @@ pub fn run(args: Args) -> Result<Exit> {
         count(CORPUS, "input")?,
     ));
     // What was found is reported even if the campaign could not finish.
-    let exit = quarry.report(&args, &cases)?;
+    let exit = quarry.report(&args, &cases, notes)?;
     outcome.map(|()| exit)
 }
 
-impl Quarry {
-    fn find(args: &Args) -> Result<Self> {
-        if let Some(target) = &args.libfuzzer {
+/// Makes the campaign one of the code with this `fingerprint`. What other code did counts no longer.
+/// Returns a note for the report if the folder does not say which code its rounds had.
+fn turn_to_code(
+    campaign: &mut Campaign<'_>,
+    quarry: &Quarry<'_>,
+    fingerprint: String,
+) -> Result<Option<String>> {
+    let (has_rounds, path) = (campaign.folder.tasks(0).is_some(), campaign.folder.path.clone());
+    let recorded = campaign.folder.state.code.replace(fingerprint.clone());
+    if recorded.as_ref().is_some_and(|recorded| *recorded != fingerprint) {
+        campaign
+            .meter
+            .note("What is fuzzed or shipped has changed, so the rounds begin anew from the corpus so far.");
+        campaign.folder.start_over(&quarry.passing_here(&path)?)?;
+        // A file that is gone here must not stay on a worker.
+        campaign.clean()?;
+    }
+    campaign.folder.save()?;
+    Ok((has_rounds && recorded.is_none()).then(|| {
+        format!("{} does not say which code it fuzzed, and is taken to be of today's. If it is not, use another --out.", path.display())
+    }))
+}
+
+impl<'a> Quarry<'a> {
+    fn find(args: &Args, selected: Option<&'a Selected>) -> Result<Self> {
+        let Some(selected) = selected else {
             if !matches!(args.format, Format::Text | Format::Json) {
                 return Err(Error::new("a libFuzzer campaign reports as text or json"));
             }
-            let target = job::real(target)?;
+            let target = job::real(args.libfuzzer.as_ref().expect("without subjects there is a target"))?;
             return libfuzzer::require_target(&target).map(|()| Self::Libfuzzer(target));
-        }
-        let selected = args.selection.resolve(None)?;
-        let accepted = selected.baseline(args.baseline.as_deref(), false)?;
+        };
+        let accepted = Accepted::find(selected, args.baseline.as_deref(), false)?;
         for subject in &selected.subjects {
             Examiner::start(subject).map_err(|error| error.at(&subject.name))?;
         }
-        Ok(Self::Subjects(selected.into(), accepted))
+        Ok(Self::Subjects(selected, accepted))
+    }
+
+    fn baseline(&self) -> Option<&Path> {
+        if let Self::Subjects(_, Some(accepted)) = self { Some(&accepted.path) } else { None }
+    }
+
+    fn passing_here(&self, campaign: &Path) -> Result<Vec<PathBuf>> {
+        match self {
+            Self::Subjects(selected, _) => report::passing_here(&selected.subjects, campaign),
+            Self::Libfuzzer(target) => libfuzzer::passing_here(target, campaign),
+        }
     }
 
     fn names(&self) -> Vec<String> {
@@ -176,28 +219,26 @@ impl Quarry {
         names
     }
 
-    fn stage(&self, args: &Args, stage: &Stage) -> Result<(Fuzzer, PathBuf)> {
+    fn stage(&self, args: &Args, stage: &mut Stage) -> Result<(Fuzzer, PathBuf)> {
         match self {
             Self::Subjects(selected, accepted) => {
-                stage.subjects(&args.selection, selected, accepted.as_ref(), &args.ship)
+                job::stage_subjects(stage, &args.selection, selected, accepted.as_ref(), &args.ship)
             }
             Self::Libfuzzer(target) => {
-                stage.link(job::TARGET, target)?;
-                args.corpus.iter().try_for_each(|corpus| stage.link(job::SEEDS, corpus))?;
-                args.dict.iter().try_for_each(|dictionary| stage.link(job::DICTIONARY, dictionary))?;
+                stage.ship(Path::new(job::TARGET), target)?;
+                args.corpus.iter().try_for_each(|corpus| stage.add(job::SEEDS, corpus))?;
+                args.dict.iter().try_for_each(|dictionary| stage.add(job::DICTIONARY, dictionary))?;
                 Ok((Fuzzer::Libfuzzer, stage.project(&args.ship)?.1))
             }
         }
     }
 
     /// Replays the merged findings on this machine, and prints one report.
-    fn report(&self, args: &Args, cases: &BTreeMap<String, u64>) -> Result<Exit> {
+    fn report(&self, args: &Args, cases: &BTreeMap<String, u64>, notes: Vec<String>) -> Result<Exit> {
         match self {
-            Self::Libfuzzer(target) => {
-                libfuzzer::report(target, &args.out, total(cases), args.format == Format::Json)
-            }
+            Self::Libfuzzer(target) => libfuzzer::report(target, &args.out, total(cases), notes, args.format),
             Self::Subjects(selected, accepted) => {
-                report::print(&selected.subjects, accepted.as_ref(), &args.out, cases, args.format)
+                report::print(&selected.subjects, accepted.as_ref(), &args.out, cases, notes, args.format)
             }
         }
     }

@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use pctcheck::report::show;
 use pctcheck::vectors::{self, Loaded};
-use pctcheck::{Error, Level, Result, Subject};
+use pctcheck::{Error, Level, Options, Result, Subject};
 
+use crate::Exit;
+use crate::accepted::Accepted;
 use crate::format::Format;
 use crate::run::{Effort, Run};
-use crate::select::{Accepted, Selected, Selection};
-use crate::{Exit, output};
+use crate::select::Selection;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum LevelArg {
@@ -49,12 +50,22 @@ pub fn run(args: Args) -> Result<Exit> {
     if declaration.has_code() && declaration.profile.is_none() {
         return Err(suggest_profile(&args.selection)?);
     }
-    let selected = args.selection.resolve(None)?;
-    let mut accepted = selected.baseline(args.baseline.as_deref(), args.update_baseline)?;
+    let selected = args.selection.resolve_if_any(None)?;
+    let accepted = Accepted::find(&selected, args.baseline.as_deref(), args.update_baseline)?;
+    // A project's last subject leaves an entry behind too.
+    if accepted.as_ref().is_none_or(|accepted| accepted.orphans().next().is_none()) {
+        selected.require_some()?;
+    }
     let project_vectors = selected.config.iter().flat_map(|config| config.vectors.clone());
     let loaded = vectors::load(&project_vectors.chain(args.vectors.clone()).collect::<Vec<_>>())?;
 
-    let mut run = Run::check(selected.subjects.clone(), &args.effort, &loaded.vectors, accepted.as_ref());
+    let updating = args.update_baseline;
+    let options = |subject: &Subject| {
+        let entry = if updating { Accepted::former_entry } else { Accepted::entry };
+        let baseline = accepted.as_ref().and_then(|accepted| entry(accepted, subject));
+        Options { vectors: &loaded.vectors, baseline, updating, ..Options::default() }
+    };
+    let mut run = Run::check(selected.subjects.clone(), &args.effort, options);
     run.level = if matches!(args.level, LevelArg::Must) { Level::Must } else { Level::Should };
     if let Some(config) = &selected.config {
         run.locations.extend(
@@ -68,9 +79,12 @@ pub fn run(args: Args) -> Result<Exit> {
     if !args.vectors.is_empty() {
         run.advice.push(describe_vectors(&loaded, &selected.subjects));
     }
-    match &mut accepted {
-        Some(accepted) if args.update_baseline => update(accepted, &selected, &mut run)?,
-        Some(accepted) => advise(accepted, &selected, &mut run),
+    match &accepted {
+        Some(accepted) if updating => accepted.update(&mut run)?,
+        Some(accepted) => {
+            accepted.audit(&mut run);
+            accepted.advise(&mut run);
+        }
         None => {}
     }
     args.format.print(&run)?;
@@ -80,7 +94,7 @@ pub fn run(args: Args) -> Result<Exit> {
 fn suggest_profile(selection: &Selection) -> Result<Error> {
     let identity = super::identify::identity(selection)?;
     Ok(Error::new("--profile is missing").hint(format!(
-        "the nearest is {}. Add --profile {}, or see `pctcheck identify` for the whole declaration",
+        "the nearest is {}. Add --profile {}, or see `pctcheck identify` for how it differs",
         identity.summary, identity.profile
     )))
 }
@@ -96,49 +110,4 @@ fn describe_vectors(loaded: &Loaded, subjects: &[Subject]) -> String {
         loaded.vectors.len() - applying,
         show::count(loaded.left_out, "case")
     )
-}
-
-fn is_orphan(name: &str, selected: &Selected) -> bool {
-    let builtin = || pctcheck_subjects::all().iter().any(|subject| subject.name == name);
-    selected.whole_project && selected.subjects.iter().all(|subject| subject.name != name) && !builtin()
-}
-
-fn update(accepted: &mut Accepted, selected: &Selected, run: &mut Run) -> Result<()> {
-    let path = accepted.path.display();
-    if !run.not_run.is_empty() || run.reports().any(|report| report.incomplete.is_some()) {
-        output::note(format!("{path} was not written, because the run is incomplete"));
-        return Ok(());
-    }
-    if selected.whole_project {
-        let declared = |name: &str, profile: &str| {
-            selected
-                .subjects
-                .iter()
-                .any(|subject| subject.name == name && subject.profile.id().eq_ignore_ascii_case(profile))
-        };
-        let named = |name: &str| selected.subjects.iter().any(|subject| subject.name == name);
-        // An entry under a subject's former profile can never match again.
-        accepted
-            .baseline
-            .subjects
-            .retain(|entry| declared(&entry.subject, &entry.profile) || !named(&entry.subject));
-    }
-    run.results.iter_mut().for_each(|(_, report)| accepted.baseline.accept(report, accepted.unnamed));
-    accepted.baseline.save(&accepted.path)?;
-    output::note(format!("wrote {path}"));
-    Ok(())
-}
-
-fn advise(accepted: &Accepted, selected: &Selected, run: &mut Run) {
-    let path = accepted.path.display();
-    for entry in accepted.baseline.subjects.iter().filter(|entry| is_orphan(&entry.subject, selected)) {
-        run.advice
-            .push(format!("{path} has an entry for {}, which is no subject of this project.", entry.subject));
-    }
-    for subject in selected.subjects.iter().filter(|subject| accepted.entry(subject).is_none()) {
-        run.advice.push(format!("{path} has no entry for {} under {}.", subject.name, subject.profile.id()));
-    }
-    if run.exit() == Exit::Findings {
-        run.advice.push(format!("If this is meant, run again with --update-baseline and commit {path}."));
-    }
 }

@@ -1,4 +1,4 @@
-use pctcheck::{Error, Result};
+use pctcheck::{Error, Options, Result};
 
 use crate::Exit;
 use crate::format::Format;
@@ -33,7 +33,8 @@ pub fn run(args: Args) -> Result<Exit> {
         pair.arguments = [&first.arguments[..1], &other.arguments].concat();
         Ok(pair)
     };
-    let run = Run::check(others.iter().map(compare).collect::<Result<_>>()?, &args.effort, &[], None);
+    let run =
+        Run::check(others.iter().map(compare).collect::<Result<_>>()?, &args.effort, |_| Options::default());
     args.format.print(&run)?;
     Ok(run.exit())
 }

@@ -6,6 +6,7 @@ use pctcheck::report::{command_line, show};
 use pctcheck::{Error, Result};
 
 use crate::Exit;
+use crate::accepted::Accepted;
 use crate::format::Format;
 use crate::fuzzing::{Folder, Plan, fuzz};
 use crate::run::{NotRun, Run};
@@ -19,7 +20,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
   pctcheck fuzz --profile whatwg/form-parse --node \"new URLSearchParams(x)\" --time 10s
   pctcheck fuzz --baseline pctcheck-baseline.json --time 8h    # every subject of pctcheck.toml")]
 pub struct Args {
-    /// How long to run in all, such as 90s, 10m or 8h [default: 60s, or until --cases are done]
+    /// How long to fuzz in all, after each opening check, such as 90s, 10m or 8h [default: 60s, or until --cases are done]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time: Option<Duration>,
     /// How many inputs to make for each subject. With --seed, the run repeats exactly
@@ -59,7 +60,7 @@ pub fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
 pub fn run(args: Args) -> Result<Exit> {
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
     let selected = args.selection.resolve(None)?;
-    let accepted = selected.baseline(args.baseline.as_deref(), false)?;
+    let accepted = Accepted::find(&selected, args.baseline.as_deref(), false)?;
     let mut folder = Folder::open(&args.out)?;
     // The first signal ends the run with a report. A second one ends it at once.
     let on_signal = || {
@@ -80,7 +81,11 @@ pub fn run(args: Args) -> Result<Exit> {
         interrupted: &INTERRUPTED,
     };
     let mut run = Run::new(Vec::new(), Vec::new());
-    for subject in selected.subjects.iter().take_while(|_| !INTERRUPTED.load(Ordering::Relaxed)) {
+    for subject in &selected.subjects {
+        if INTERRUPTED.load(Ordering::Relaxed) {
+            run.not_run.push(NotRun::new(subject, Error::new("the run was interrupted before its turn")));
+            continue;
+        }
         match fuzz(
             subject,
             accepted.as_ref().and_then(|accepted| accepted.entry(subject)),
@@ -96,6 +101,7 @@ pub fn run(args: Args) -> Result<Exit> {
             Err(error) => run.not_run.push(NotRun::new(subject, error)),
         }
     }
+    accepted.iter().for_each(|accepted| accepted.audit(&mut run));
     let saved = run.reports().flat_map(|report| report.new_findings(run.level)).count();
     if saved > 0 && run.not_run.is_empty() {
         let path = command_line([&*folder.findings().to_string_lossy()]);

@@ -2,14 +2,15 @@ use std::path::Path;
 
 use pctcheck::files::{self, FORMAT_VERSION, to_json};
 use pctcheck::identify::{Identity, identify};
-use pctcheck::report::show;
+use pctcheck::profile::PROFILES;
 use pctcheck::report::text::Text;
+use pctcheck::report::{command_line, show};
 use pctcheck::{Error, Result};
 use serde::Serialize;
 
 use crate::config::{self, Config};
 use crate::declaration::Declaration;
-use crate::format::PlainFormat;
+use crate::format::{Format, PlainFormat};
 use crate::select::Selection;
 use crate::{Exit, output};
 
@@ -19,7 +20,7 @@ use crate::{Exit, output};
   pctcheck identify --python \"quote_plus(x)\" --setup \"from urllib.parse import quote_plus\"
   pctcheck identify --node \"require('.').encode(x)\" --name encode --save")]
 pub struct Args {
-    /// Add the declaration to pctcheck.toml in the current folder, under --name
+    /// Add it to pctcheck.toml in the current folder, under --name, with its profile and the flags given here
     #[arg(long, requires = "name")]
     save: bool,
     /// The report's format
@@ -31,29 +32,41 @@ pub struct Args {
 
 /// What the selected function is. Without a profile it is given text, and if that fails, pairs.
 pub fn identity(selection: &Selection) -> Result<Identity> {
-    let attempt = |profile: &str| identify(selection.resolve(Some(profile))?.only()?);
+    let given = &selection.declaration;
+    // These fit only some profiles, so they narrow the candidates.
+    let neutral =
+        Declaration { keeps: None, escapes: None, leaves_escaped: None, charset: None, ..given.clone() };
+    let neutral = Selection { declaration: neutral, ..selection.clone() };
+    let attempt = |fallback: &str| {
+        let selected = neutral.resolve(Some(fallback))?;
+        let subject = selected.only()?;
+        let under = |id: &str| {
+            let declaration = Declaration { profile: Some(id.into()), ..given.without_code() };
+            declaration.adjust(subject.clone()).map(|adjusted| adjusted.profile)
+        };
+        let candidates = match &given.profile {
+            Some(id) => vec![under(id)?],
+            None => PROFILES.iter().filter_map(|profile| under(profile.id).ok()).collect(),
+        };
+        identify(subject, candidates)
+    };
     attempt("property/no-crash").or_else(|error| attempt("common/form-serialize").map_err(|_| error))
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let identity = identity(&args.selection)?;
-    let given = |set: &String| Some(set.clone()).filter(|set| !set.is_empty());
-    let declaration = Declaration {
-        profile: Some(identity.profile.into()),
-        keeps: given(&identity.contract.keeps),
-        escapes: given(&identity.contract.escapes),
-        leaves_escaped: given(&identity.contract.leaves_escaped),
-        ..args.selection.declaration.clone()
-    };
+    let declaration =
+        Declaration { profile: Some(identity.profile.into()), ..args.selection.declaration.clone() };
     let own_name = Some(&*identity.subject).filter(|_| !declaration.has_code());
     let name = args.selection.name.as_deref().or(own_name).unwrap_or("my-function");
-    let table = |key: &str, value: toml::Table| toml::Table::from_iter([(key.into(), value.into())]);
-    let section = table("subjects", table(name, declaration.table())).to_string();
+    let section = declaration.section(name);
     if args.save {
         save(args.selection.config.as_deref().unwrap_or(Path::new(config::FILE_NAME)), name, &section)?;
     }
-    output::print(match args.format {
-        PlainFormat::Text => text(&identity, &section, &declaration, args.save),
+    match args.format {
+        PlainFormat::Text => {
+            Format::Text.print_rendered(&text(&identity, &section, &declaration, args.save))?
+        }
         PlainFormat::Json => {
             #[derive(Serialize)]
             struct Document<'a> {
@@ -63,7 +76,7 @@ pub fn run(args: Args) -> Result<Exit> {
                 declaration: &'a str,
                 flags: Vec<String>,
             }
-            to_json(
+            Format::Json.print_rendered(&to_json(
                 &Document {
                     version: FORMAT_VERSION,
                     identity: &identity,
@@ -71,14 +84,15 @@ pub fn run(args: Args) -> Result<Exit> {
                     flags: declaration.flags(),
                 },
                 2,
-            )
+            ))?;
         }
-    })?;
+    }
     Ok(Exit::Clean)
 }
 
 fn save(path: &Path, name: &str, section: &str) -> Result<()> {
-    let old = if path.exists() { files::read(path)? } else { format!("version = {FORMAT_VERSION}\n") };
+    let _alone = files::lock(path)?;
+    let old = files::read_if_present(path)?.unwrap_or_else(|| format!("version = {FORMAT_VERSION}\n"));
     if let Some(taken) = Config::parse(path, &old)?.subjects.iter().find(|declared| declared.name == name) {
         return Err(files::error_at(path, taken.line, format!("there is a subject `{name}` already"))
             .hint("choose another --name"));
@@ -98,6 +112,13 @@ fn text(identity: &Identity, section: &str, declaration: &Declaration, saved: bo
         text.labelled_finding(&finding.level.to_string(), finding, ["expected", "actual"]);
         parts.push(text.finish());
     }
+    for suggestion in &identity.suggestions {
+        let flag = show::text(&command_line([&*format!("--{}", suggestion.key), &suggestion.characters]));
+        let means: String = suggestion.means.iter().map(|sentence| format!("  {sentence}\n")).collect();
+        parts.push(format!(
+            "Only if its documentation promises this, declare {flag}. That would mean:\n{means}"
+        ));
+    }
     if !identity.also_conforms_to.is_empty() {
         parts.push(format!("It also meets {}.\n", identity.also_conforms_to.join(", ")));
     }
@@ -106,10 +127,7 @@ fn text(identity: &Identity, section: &str, declaration: &Declaration, saved: bo
     } else {
         parts.push(format!("For {}:\n\n{}\n", config::FILE_NAME, show::lines(section)));
         let flags = declaration.without_code().flags();
-        parts.push(format!(
-            "Or as flags: {}\n",
-            show::text(&pctcheck::report::command_line(flags.iter().map(String::as_str)))
-        ));
+        parts.push(format!("Or as flags: {}\n", show::text(&command_line(flags.iter().map(String::as_str)))));
     }
     parts.join("\n")
 }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use pctcheck::{Error, Result};
+use pctcheck::report::show;
+use pctcheck::{Error, Options, Result, vectors};
 use pctcheck_subjects::{REFERENCE, missing_runtime};
 
 use crate::format::{Format, folder};
@@ -28,6 +29,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let mut subjects = pctcheck_subjects::all();
+    // Held against itself, the reference could not fail. The vectors test it instead.
+    subjects.retain(|subject| !subject.name.starts_with(REFERENCE));
     let mut languages: Vec<_> = subjects.iter().map(|subject| subject.language.clone()).collect();
     languages.dedup();
     let wanted: Vec<_> = args.language.iter().map(|language| language.to_lowercase()).collect();
@@ -45,9 +48,11 @@ pub fn run(args: Args) -> Result<Exit> {
         );
         how.is_none()
     });
-    let mut run = Run::check(subjects, &args.effort, &[], None);
+    let mut run = Run::check(subjects, &args.effort, |_| Options::default());
     run.is_survey = true;
     run.not_run.extend(missing);
+    let (reference_passes, statement) = try_reference();
+    run.advice.push(statement);
     args.format.print(&run)?;
     // A run of nothing must not replace an earlier survey.
     if let Some(out) = args.out.filter(|_| !run.results.is_empty()) {
@@ -55,13 +60,26 @@ pub fn run(args: Args) -> Result<Exit> {
         output::note(format!("wrote {}, survey.json and README.md", out.join("index.html").display()));
     }
     // A survey describes third parties. Only our own codec can fail it.
-    let reference_fails =
-        run.reports().any(|report| report.subject.starts_with(REFERENCE) && report.fails(run.level));
     Ok(if run.results.is_empty() {
         Exit::Trouble
-    } else if reference_fails {
-        Exit::Findings
-    } else {
+    } else if reference_passes {
         Exit::Clean
+    } else {
+        Exit::Findings
     })
+}
+
+/// Whether the reference codec meets every built-in vector, and a sentence that says so.
+fn try_reference() -> (bool, String) {
+    let all = vectors::builtin();
+    let failed = all.iter().filter(|vector| !vector.is_met_by_reference().unwrap_or(false));
+    let failed: Vec<_> = failed.map(|vector| &*vector.id).collect();
+    let statement = match failed.is_empty() {
+        true => format!(
+            "Expected answers come from the reference codec, which passes all {}. Those were written from the standards.",
+            show::count(all.len(), "vector")
+        ),
+        false => format!("The reference codec fails these vectors: {}.", failed.join(", ")),
+    };
+    (failed.is_empty(), statement)
 }

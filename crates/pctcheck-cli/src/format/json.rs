@@ -5,7 +5,7 @@ use pctcheck::files::{FORMAT_VERSION, to_json};
 use serde::Serialize;
 
 use crate::measure::Measurements;
-use crate::run::{NotRun, Run};
+use crate::run::{NotRun, Orphan, Run};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -13,6 +13,8 @@ struct Document<'a> {
     corpus: &'a str,
     results: Vec<&'a Report>,
     not_run: &'a [NotRun],
+    orphans: &'a [Orphan],
+    notes: &'a [String],
     left_out: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     measurements: Option<&'a Measurements>,
@@ -26,6 +28,8 @@ pub fn render(run: &Run, measurements: Option<&Measurements>) -> String {
             corpus,
             results,
             not_run: &run.not_run,
+            orphans: &run.orphans,
+            notes: &run.advice,
             left_out: run.left_out,
             measurements,
         },

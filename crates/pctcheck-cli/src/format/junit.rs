@@ -12,10 +12,12 @@ use crate::run::Run;
 pub fn render(run: &Run) -> Result<String> {
     let mut document = quick_junit::Report::new("pctcheck");
     document.add_test_suites(run.reports().map(|report| suite(report, run.level)));
-    for not_run in &run.not_run {
-        let name = show::text(&not_run.subject);
+    let orphans = run.orphans.iter().map(|it| (&it.subject, notice::of_orphan(it)));
+    for (subject, notice) in orphans.chain(run.not_run.iter().map(|it| (&it.subject, notice::of_not_run(it))))
+    {
+        let name = show::text(subject);
         let mut suite = TestSuite::new(&name);
-        suite.add_test_case(case(&name, notice::of_not_run(not_run)));
+        suite.add_test_case(case(&name, notice));
         document.add_test_suite(suite);
     }
     document.to_string().map_err(|error| Error::new(format!("cannot write JUnit XML: {error}")))

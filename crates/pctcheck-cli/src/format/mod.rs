@@ -36,7 +36,7 @@ pub enum PlainFormat {
 }
 
 impl Format {
-    pub fn render(self, run: &Run) -> Result<String> {
+    fn render(self, run: &Run) -> Result<String> {
         Ok(match self {
             Self::Text => text::render(run, output::colour()),
             Self::Json => json::render(run, run.is_survey.then(|| Measurements::of(run)).as_ref()),
@@ -48,9 +48,19 @@ impl Format {
         })
     }
 
+    /// Prints a document of this format, so that a CI runner takes no subject's text in it for a command.
+    pub fn print_rendered(self, document: &str) -> Result<()> {
+        output::print(match self {
+            Self::Text | Self::Markdown => output::inert(document),
+            Self::Github => output::without_commands(document, output::BRACKET_IN_TEXT),
+            Self::Json => output::without_commands(document, output::BRACKET_IN_JSON),
+            Self::Junit | Self::Html => output::without_commands(document, output::BRACKET_IN_MARKUP),
+        })
+    }
+
     /// Prints `run`. What a gate could not run also goes to standard error, whatever the format.
     pub fn print(self, run: &Run) -> Result<()> {
-        output::print(self.render(run)?)?;
+        self.print_rendered(&self.render(run)?)?;
         run.not_run.iter().filter(|_| !run.is_survey).for_each(|not_run| output::error(&not_run.error()));
         Ok(())
     }
@@ -64,7 +74,11 @@ fn verdict(run: &Run) -> String {
     let failing: Vec<_> = [
         counted(new(Claim::Conforms), "finding", ""),
         counted(new(Claim::Nearest), "difference", ""),
-        counted(total(&|it| it.changes.len()), "change", " from the baseline"),
+        counted(
+            total(&|it| it.changes.iter().filter(|it| it.level >= run.level).count()) + run.orphans.len(),
+            "change",
+            " from the baseline",
+        ),
         counted(total(&|it| it.incomplete.iter().count()), "check", " incomplete"),
         counted(run.not_run.len(), "subject", " not run"),
     ]

@@ -4,13 +4,13 @@ use pctcheck::report::show;
 use pctcheck::report::text::Text;
 use pctcheck::{Level, Report};
 
-use crate::run::NotRun;
+use crate::run::{NotRun, Orphan};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
     /// A new finding, or a departure from the baseline.
     Fails,
-    /// A new finding below the level that fails the run.
+    /// A new finding or its effect, below the level that fails the run.
     BelowLevel,
     /// A finding that the baseline holds.
     Known,
@@ -49,13 +49,17 @@ pub fn of_report(report: &Report, level: Level) -> Vec<Notice> {
     });
     let changes = report.changes.iter().map(|change| Notice {
         id: format!("baseline: {}", show::text(&change.summary)),
-        standing: Standing::Fails,
+        standing: if change.level < level { Standing::BelowLevel } else { Standing::Fails },
         label: "changed".into(),
         summary: show::text(&change.summary),
         details: details(&|text| _ = text.change(change)),
     });
     let incomplete = report.incomplete.iter().map(|why| trouble("incomplete", &report.subject, why, None));
     findings.chain(changes).chain(incomplete).collect()
+}
+
+pub fn of_orphan(orphan: &Orphan) -> Notice {
+    Notice { standing: Standing::Fails, ..trouble("changed", &orphan.subject, &orphan.summary(), None) }
 }
 
 pub fn of_not_run(not_run: &NotRun) -> Notice {

@@ -4,7 +4,6 @@ use pctcheck::report::show;
 use pctcheck::report::text::Text;
 use pctcheck::subject::Claim;
 use pctcheck::{Level, Report};
-use pctcheck_subjects::REFERENCE;
 
 use crate::output::table;
 use crate::run::Run;
@@ -21,7 +20,7 @@ pub fn render(run: &Run, colour: bool) -> String {
         parts.push(matrix(run));
         parts.extend(not_run(run));
     }
-    parts.extend(run.advice.iter().map(|advice| show::text(advice) + "\n"));
+    parts.extend(run.notes().iter().map(|note| show::text(note) + "\n"));
     parts.join("\n")
 }
 
@@ -30,6 +29,7 @@ pub fn outcome(report: &Report) -> String {
     let count = |level: Level| report.findings.iter().filter(|finding| finding.level == level).count();
     let levels = [Level::Must, Level::Should].into_iter().filter(|&level| count(level) > 0);
     match report.claim {
+        _ if report.findings.is_empty() && report.incomplete.is_some() => "no findings so far".into(),
         _ if report.findings.is_empty() => "ok".into(),
         Claim::Nearest => show::count(report.findings.len(), "difference"),
         Claim::Conforms => {
@@ -39,18 +39,7 @@ pub fn outcome(report: &Report) -> String {
 }
 
 fn matrix(run: &Run) -> String {
-    let (passing_references, others): (Vec<_>, Vec<_>) =
-        run.reports().partition(|report| report.subject.starts_with(REFERENCE) && report.findings.is_empty());
     let mut rows = vec![["SUBJECT", "VERSION", "PROFILE", "RESULT"].map(String::from).to_vec()];
-    if let Some(first) = passing_references.first() {
-        let profiles = show::count(passing_references.len(), "profile");
-        rows.push(vec![
-            REFERENCE.trim_end_matches('/').into(),
-            first.subject_version.clone(),
-            profiles,
-            "ok".into(),
-        ]);
-    }
     let row = |report: &Report| {
         vec![
             show::text(&report.subject),
@@ -59,7 +48,7 @@ fn matrix(run: &Run) -> String {
             outcome(report),
         ]
     };
-    rows.extend(others.into_iter().map(row));
+    rows.extend(run.reports().map(row));
     table(&rows)
 }
 

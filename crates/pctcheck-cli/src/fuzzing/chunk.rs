@@ -5,6 +5,7 @@ use pctcheck::inputs::{Frame, generator};
 use pctcheck::triage::{Masked, Triggers};
 use pctcheck::{Result, Verdict};
 
+use super::brake::Brake;
 use super::corpus::{Corpus, behaviour};
 
 /// How many inputs a chunk has.
@@ -20,6 +21,7 @@ const UNMASKED_EVERY: usize = 8;
 pub struct Round<'a> {
     pub corpus: &'a Corpus,
     pub triggers: &'a Triggers,
+    pub brake: &'a Brake,
     pub seed: u64,
     pub max_len: usize,
 }
@@ -28,6 +30,8 @@ pub struct Round<'a> {
 pub struct Harvest {
     pub cases: usize,
     pub withheld: usize,
+    /// Whether the run ended before all inputs were answered.
+    pub is_cut_short: bool,
     pub wrong: Vec<Case>,
     /// Behaviours that the corpus lacks, each with the entropy that drew it.
     pub novel: Vec<(usize, Vec<u8>)>,
@@ -80,7 +84,7 @@ impl Round<'_> {
                 sources.push(entropy);
             }
         }
-        examiner.examine(&inputs, |index, answer, verdict| {
+        let examined = examiner.examine(&inputs, |index, answer, verdict| {
             harvest.cases += 1;
             let behaviour = behaviour(&inputs[index], &answer, verdict);
             if !self.corpus.has_seen(behaviour) {
@@ -89,7 +93,8 @@ impl Round<'_> {
             if matches!(verdict, Verdict::Wrong(_)) {
                 harvest.wrong.push(Case { input: inputs[index].clone(), answer, verdict });
             }
-        })?;
-        Ok(harvest)
+        });
+        harvest.is_cut_short = examined.is_err();
+        if self.brake.is_on() { Ok(harvest) } else { examined.map(|()| harvest) }
     }
 }

@@ -35,7 +35,6 @@ struct State {
 
 pub struct Folder {
     root: PathBuf,
-    state: State,
     corpus_files: usize,
 }
 
@@ -61,12 +60,8 @@ fn finished_files(folder: &Path) -> Result<Vec<PathBuf>> {
 
 impl Folder {
     pub fn open(root: &Path) -> Result<Self> {
-        let path = root.join("state.json");
-        let state = match path.exists() {
-            true => files::parse_json(&path, &files::read(&path)?)?,
-            false => State { version: FORMAT_VERSION, subjects: BTreeMap::new() },
-        };
-        let mut folder = Self { root: root.into(), state, corpus_files: 0 };
+        let mut folder = Self { root: root.into(), corpus_files: 0 };
+        folder.state()?;
         for part in [folder.findings(), folder.corpus()] {
             fs::create_dir_all(&part).map_err(|error| io_error(&part, &error))?;
         }
@@ -82,13 +77,38 @@ impl Folder {
         self.root.join("corpus")
     }
 
-    pub fn position(&self, subject: &Subject) -> Option<Position> {
-        self.state.subjects.get(&key(subject)).copied()
+    fn state_file(&self) -> PathBuf {
+        self.root.join("state.json")
     }
 
-    pub fn save_position(&mut self, subject: &Subject, position: Position) -> Result<()> {
-        self.state.subjects.insert(key(subject), position);
-        files::write_atomically(&self.root.join("state.json"), files::to_json(&self.state, 2))
+    fn state(&self) -> Result<State> {
+        match files::read_if_present(&self.state_file())? {
+            Some(text) => files::parse_json(&self.state_file(), &text),
+            None => Ok(State { version: FORMAT_VERSION, subjects: BTreeMap::new() }),
+        }
+    }
+
+    /// The right to go on from a subject's position while the result lives, unless another run has it.
+    pub fn claim(&self, subject: &Subject) -> Result<Option<fs::File>> {
+        let path = self.root.join(format!(".{}.lock", key(subject)));
+        let lock = fs::File::create(&path).map_err(|error| io_error(&path, &error))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Some(lock)),
+            Err(fs::TryLockError::WouldBlock) => Ok(None),
+            Err(fs::TryLockError::Error(error)) => Err(io_error(&path, &error)),
+        }
+    }
+
+    pub fn position(&self, subject: &Subject) -> Result<Option<Position>> {
+        Ok(self.state()?.subjects.get(&key(subject)).copied())
+    }
+
+    /// Other runs may be saving their own subjects' positions meanwhile.
+    pub fn save_position(&self, subject: &Subject, position: Position) -> Result<()> {
+        let _alone = files::lock(&self.state_file())?;
+        let mut state = self.state()?;
+        state.subjects.insert(key(subject), position);
+        files::write_atomically(&self.state_file(), files::to_json(&state, 2))
     }
 
     pub fn saved_vectors(&self) -> Result<Vec<Vector>> {

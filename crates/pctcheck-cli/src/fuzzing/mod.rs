@@ -3,38 +3,40 @@
 //! Within a round the cores take numbered chunks, and their outcomes are merged in the order of those numbers.
 //! So a seed gives the same run on any number of cores.
 
+mod brake;
 mod chunk;
 mod corpus;
 mod folder;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use pctcheck::baseline::Entry;
+use pctcheck::baseline::{Entry, Replay};
 use pctcheck::examiner::Case;
 use pctcheck::inputs::Depth;
 use pctcheck::report::{Finding, show};
 use pctcheck::runner::Runner;
 use pctcheck::{Error, Options, Report, Result, Subject, Value};
 
+use self::brake::{Brake, Phase};
 use self::chunk::{CHUNK, Harvest, Round};
 use self::corpus::Corpus;
 pub use self::folder::Folder;
 use self::folder::Position;
-use crate::progress::Meter;
+use crate::progress::{CheckMeter, Meter};
 
 /// The most chunks in a round: about a tenth of a second in this process, and a few seconds at worst behind an adapter.
 const ROUND_CHUNKS: [u64; 2] = [32, 256];
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
-pub struct Plan<'a> {
+pub struct Plan {
     pub time: Option<Duration>,
     pub cases: Option<u64>,
     pub seed: Option<u64>,
     pub jobs: usize,
     pub max_len: usize,
-    pub interrupted: &'a AtomicBool,
+    pub interrupted: &'static AtomicBool,
 }
 
 pub struct Outcome {
@@ -49,15 +51,21 @@ struct Fuzzer<'a> {
     subject: &'a Subject,
     runner: Runner<'a>,
     folder: &'a mut Folder,
-    plan: &'a Plan<'a>,
+    plan: &'a Plan,
+    brake: &'a Brake,
     report: Report,
     corpus: Corpus,
-    accepted: BTreeSet<String>,
+    accepted: Replay,
     /// The input that is saved for each new cause.
     saved: BTreeMap<String, Value>,
     position: Position,
+    /// Whether the folder's record of the position is this run's to keep.
+    keeps_position: bool,
+    /// Whether every chunk was finished, so that a seed and a count repeat the run.
+    is_repeatable: bool,
     /// How many inputs this run has made.
     made: u64,
+    /// When the opening check ended.
     started: Instant,
     meter: Meter,
 }
@@ -67,22 +75,24 @@ pub fn fuzz(
     subject: &Subject,
     baseline: Option<&Entry>,
     folder: &mut Folder,
-    plan: &Plan<'_>,
+    plan: &Plan,
 ) -> Result<Outcome> {
-    let mut runner = Runner::start(subject, plan.jobs)?;
     let started = Instant::now();
+    let opening = Phase::Opening(CheckMeter::new(std::slice::from_ref(subject), Depth::Quick));
+    let brake = Brake::new(plan.interrupted, opening);
+    let heard = brake.clone();
+    let subject = &subject.watched(std::sync::Arc::new(move |answers| heard.allows(answers)));
+    let mut runner = Runner::start(subject, plan.jobs)?;
     // A quick check first gives each plain cause its plain trigger, and tells whether the baseline still matches.
-    let mut report = pctcheck::check_running(
-        &mut runner,
-        Options { depth: Depth::Quick, baseline, ..Options::default() },
-    )?;
+    let options = Options { depth: Depth::Quick, baseline, ..Options::default() };
+    let (mut report, accepted) = pctcheck::check_running(&mut runner, options)?;
     (report.cases, report.withheld, report.matches) = (0, 0, None);
-    let replayed =
-        baseline.map(|entry| entry.replay(&mut runner.examiner, &mut runner.triage)).transpose()?;
 
     let exact = plan.seed.is_some() && plan.cases.is_some();
-    let stored =
-        folder.position(subject).filter(|stored| !exact && plan.seed.is_none_or(|seed| seed == stored.seed));
+    // Beside another run of the same subject, it takes a seed of its own and so does other work.
+    let claim = folder.claim(subject)?;
+    let stored = folder.position(subject)?.filter(|_| claim.is_some() && !exact);
+    let stored = stored.filter(|stored| plan.seed.is_none_or(|seed| seed == stored.seed));
     let position =
         stored.unwrap_or(Position { seed: plan.seed.unwrap_or_else(|| fastrand::u32(..).into()), chunk: 0 });
     let (entries, vectors) = (if exact { Vec::new() } else { folder.entries()? }, folder.saved_vectors()?);
@@ -91,17 +101,19 @@ pub fn fuzz(
     let earlier: Vec<_> = applying.filter_map(|vector| runner.examiner.input(&vector.input)).collect();
 
     let (corpus, saved, meter) = (Corpus::new(), BTreeMap::new(), Meter::new());
-    let accepted = replayed.map(|(accepted, _)| accepted).unwrap_or_default();
     let mut fuzzer = Fuzzer {
         subject,
         runner,
         folder,
         plan,
+        brake: &brake,
         report,
         corpus,
         accepted,
         saved,
         position,
+        keeps_position: claim.is_some(),
+        is_repeatable: stands_alone && !exact,
         made: 0,
         started,
         meter,
@@ -110,15 +122,15 @@ pub fn fuzz(
     let (before, after) = if exact { (Vec::new(), earlier) } else { (earlier, Vec::new()) };
     let ran =
         fuzzer.resume(before, &entries).and_then(|()| fuzzer.run()).and_then(|()| fuzzer.resume(after, &[]));
-    let findings = fuzzer.findings();
-    let Fuzzer { mut report, made, runner, .. } = fuzzer;
-    (report.findings, report.untraced, report.seconds) =
-        (findings, runner.triage.untraced, started.elapsed().as_secs_f64());
-    if runner.triage.is_out_of_restarts() {
-        report.incomplete = Some("it crashed or hung so often that the run ended early".into());
+    brake.enter(Phase::Tracing);
+    let findings = fuzzer.findings()?;
+    let Fuzzer { mut report, made, runner, is_repeatable, .. } = fuzzer;
+    (report.findings, report.seconds) = (findings, started.elapsed().as_secs_f64());
+    report.note_gaps(&runner.triage);
+    if report.cases == 0 && plan.cases != Some(0) {
+        report.incomplete.get_or_insert("it ended before any generated input was judged".into());
     }
-    let repeat =
-        (stands_alone && !exact && made > 0).then(|| format!("--seed {} --cases {made}", position.seed));
+    let repeat = (is_repeatable && made > 0).then(|| format!("--seed {} --cases {made}", position.seed));
     Ok(Outcome { report, repeat, failure: ran.err() })
 }
 
@@ -129,7 +141,13 @@ impl Fuzzer<'_> {
         let mut cases = triage.ask(examiner, findings)?;
         cases.retain(Case::is_wrong);
         triage.explain(examiner, cases)?;
-        let round = Round { corpus: &self.corpus, triggers: triage.triggers(), seed: 0, max_len: 0 };
+        let round = Round {
+            corpus: &self.corpus,
+            triggers: triage.triggers(),
+            brake: self.brake,
+            seed: 0,
+            max_len: 0,
+        };
         for (behaviour, entropy) in round.judge(examiner, entries.iter().map(Vec::as_slice), 64)?.novel {
             self.corpus.add(behaviour, &entropy);
         }
@@ -138,12 +156,17 @@ impl Fuzzer<'_> {
 
     fn run(&mut self) -> Result<()> {
         let largest = ROUND_CHUNKS[usize::from(self.subject.is_in_process())];
-        let (mut chunks, mut last_saved) = (2, Instant::now());
+        self.runner.start_copies()?;
+        self.started = Instant::now();
+        let (mut chunks, mut last_saved) = (2, self.started);
         while self.plan.cases.is_none_or(|cases| self.made < cases)
             && !self.runner.triage.is_out_of_restarts()
         {
             let inputs = (chunks * CHUNK).min(self.plan.cases.map_or(u64::MAX, |cases| cases - self.made));
+            self.brake
+                .enter(Phase::Generating(self.plan.time.and_then(|time| self.started.checked_add(time))));
             let harvests = self.round(inputs)?;
+            self.brake.enter(Phase::Tracing);
             if harvests.is_empty() {
                 break;
             }
@@ -151,27 +174,27 @@ impl Fuzzer<'_> {
             self.made += inputs.min(harvests.len() as u64 * CHUNK);
             self.merge(harvests)?;
             if last_saved.elapsed() > SAVE_INTERVAL {
-                self.folder.save_position(self.subject, self.position)?;
+                self.save_position()?;
                 last_saved = Instant::now();
             }
             chunks = largest.min(2 * chunks);
             self.show_progress();
         }
-        self.folder.save_position(self.subject, self.position)
+        self.save_position()
+    }
+
+    fn save_position(&self) -> Result<()> {
+        if self.keeps_position { self.folder.save_position(self.subject, self.position) } else { Ok(()) }
     }
 
     /// Runs the chunks of the next `inputs` inputs on all cores, or as many as there is time for.
     fn round(&mut self, inputs: u64) -> Result<Vec<Harvest>> {
         let (next, corpus) = (AtomicU64::new(0), &self.corpus);
-        let (plan, position, started) = (self.plan, self.position, self.started);
-        let out_of_time = || {
-            plan.interrupted.load(Ordering::Relaxed) || plan.time.is_some_and(|time| started.elapsed() > time)
-        };
-        self.runner.start_copies()?;
+        let (plan, position, brake) = (self.plan, self.position, self.brake);
         let shares = self.runner.on_every_copy(|_, _, examiner, triggers| {
-            let round = Round { corpus, triggers, seed: position.seed, max_len: plan.max_len };
+            let round = Round { corpus, triggers, brake, seed: position.seed, max_len: plan.max_len };
             let mut harvests = Vec::new();
-            while !out_of_time() {
+            while !brake.is_on() {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(count @ 1..) = inputs.checked_sub(index * CHUNK) else { break };
                 harvests
@@ -189,6 +212,7 @@ impl Fuzzer<'_> {
         for harvest in harvests {
             self.report.cases += harvest.cases;
             self.report.withheld += harvest.withheld;
+            self.is_repeatable &= !harvest.is_cut_short;
             wrong.extend(harvest.wrong);
             novel.extend(harvest.novel);
         }
@@ -201,15 +225,19 @@ impl Fuzzer<'_> {
         novel.iter().try_for_each(|(_, entropy)| self.folder.save_entry(entropy))
     }
 
-    fn findings(&mut self) -> Vec<Finding> {
-        self.runner.triage.merge_into_simpler(&self.runner.examiner);
-        let mut findings = self.runner.triage.findings(&self.runner.examiner);
-        findings.iter_mut().for_each(|finding| finding.known = self.accepted.contains(&finding.cause));
-        findings
+    fn findings(&mut self) -> Result<Vec<Finding>> {
+        let Runner { examiner, triage, .. } = &mut self.runner;
+        triage.merge_into_simpler(examiner);
+        if triage.is_unstable() {
+            triage.confirm(examiner)?;
+        }
+        let mut findings = triage.findings(examiner);
+        self.accepted.mark(&mut findings);
+        Ok(findings)
     }
 
     fn save_new_findings(&mut self) -> Result<()> {
-        for finding in self.findings().iter().filter(|finding| !finding.known) {
+        for finding in self.findings()?.iter().filter(|finding| !finding.known) {
             let before = self.saved.insert(finding.cause.clone(), finding.example.input.clone());
             if before.as_ref() != Some(&finding.example.input) {
                 self.folder.save_finding(self.subject, finding)?;

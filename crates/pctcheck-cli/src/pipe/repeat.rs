@@ -1,6 +1,7 @@
 //! Decoding again and again, until nothing changes.
 
 use pctcheck::Error;
+use pctcheck::report::show;
 
 use super::Stop;
 use super::filter::Filter;
@@ -9,6 +10,18 @@ use crate::{output, visible};
 
 /// `%252525…` loses one layer a round, so without a limit the time would be quadratic.
 const MOST_ROUNDS: usize = 32;
+/// How much of each round's value is shown, in bytes.
+const SHOWN_BYTES: usize = 160;
+
+/// `value`, cut to about a line.
+fn start_of(value: &[u8]) -> String {
+    if value.len() <= SHOWN_BYTES {
+        return visible::text(value);
+    }
+    let is_continuation = |at: &usize| value[*at] & 0xC0 == 0x80;
+    let end = (SHOWN_BYTES - 3..=SHOWN_BYTES).rfind(|at| !is_continuation(at)).unwrap_or(SHOWN_BYTES);
+    format!("{}… ({})", visible::text(&value[..end]), show::count(value.len(), "byte"))
+}
 
 pub struct Rounds {
     pub first: Box<dyn Filter>,
@@ -27,7 +40,7 @@ impl Rounds {
             line += 1;
             let place = if self.lines { format!("line {line}, ") } else { String::new() };
             let show = |round: usize, value: &[u8]| {
-                output::note(format!("{place}round {round}: {}", visible::text(value)));
+                output::note(format!("{place}round {round}: {}", start_of(value)));
             };
             let mut value = self.first.apply(piece.bytes).map_err(|mut stop| {
                 if let Stop::Fault(fault) = &mut stop {

@@ -167,6 +167,13 @@ impl Worker {
         fs::read_to_string(self.home.join(name)).unwrap_or_default().lines().map(Into::into).collect()
     }
 
+    /// Gives it this machine's Python.
+    pub fn install_python(&self) {
+        let python =
+            Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]).output();
+        symlink(String::from_utf8(python.unwrap().stdout).unwrap(), self.home.join("bin/python3")).unwrap();
+    }
+
     /// Puts `script` in place of its rsync, which is then `$rsync`.
     pub fn wrap_rsync(&self, script: &str) {
         let (rsync, path) = (which("rsync").unwrap(), env::var("PATH").unwrap());

@@ -77,12 +77,7 @@ fn ctrl_c_leaves_no_process() {
 fn a_subject_is_shipped_as_written_and_unfit_hosts_are_named() {
     let Some(lab) = Lab::new() else { return };
     let (good, bare, alien, stranger) = (lab.worker(), lab.worker(), lab.worker(), lab.stranger());
-    let python = Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]).output();
-    std::os::unix::fs::symlink(
-        String::from_utf8(python.unwrap().stdout).unwrap(),
-        good.home.join("bin/python3"),
-    )
-    .unwrap();
+    good.install_python();
     alien.wrap_rsync(
         r#""$rsync" "$@" && for file in .cache/*/*/pctcheck; do printf '\177ELF\0' >"$file"; done"#,
     );
@@ -123,6 +118,9 @@ fn a_subject_is_shipped_as_written_and_unfit_hosts_are_named() {
     }
     assert!(said.contains("python3") && said.contains("check its host key"), "{said}");
     assert_eq!(lab.known_hosts(), known_hosts);
+    for worker in [&good, &bare, &alien] {
+        assert_eq!(fs::read_dir(worker.home.join(".cache/pctcheck")).unwrap().count(), 0, "{}", worker.name);
+    }
     let new_inputs = |subject: &str| -> Vec<Value> {
         let result = report["results"].as_array().unwrap().iter().find(|result| result["subject"] == subject);
         let findings = result.unwrap()["findings"].as_array().unwrap().iter();
@@ -169,4 +167,74 @@ fn bad_files_are_refused_with_their_place() {
     refused(lab.campaign(&[&dead]).arg("reference/rfc3986/path"), "fuzzes the libFuzzer target");
     fs::write(lab.project.join("out é/campaign.json"), r#"{"version": 2}"#).unwrap();
     refused(&mut with_target(&lab, &[&dead], "1", "1"), "campaign.json:1: format version 2 is newer");
+}
+
+#[test]
+fn changed_code_is_fuzzed_anew() {
+    let Some(lab) = Lab::new() else { return };
+    let worker = lab.worker();
+    worker.install_python();
+    let run = |needle: &str| {
+        let source = format!(
+            "import re, urllib.parse\nf = lambda x: urllib.parse.quote(re.sub('{needle}', '', x), safe='')\n"
+        );
+        fs::write(lab.project.join("mine.py"), source).unwrap();
+        let mut campaign = lab.campaign(&[&worker.name]);
+        campaign.args(["--ship", ".", "--cases", "30000", "--rounds", "1", "--seed", "1"]);
+        let (status, report, said) = finish(campaign.args([
+            "-p",
+            "rfc3986/unreserved",
+            "--python",
+            "mine.f(x)",
+            "--setup",
+            "import mine",
+        ]));
+        (status, report["results"][0]["cases"].as_u64(), lab.contents("tasks").len(), said)
+    };
+    // No quick sweep has these three tokens in a row.
+    for (needle, status, tasks) in [("", 0, 1), ("", 0, 1), ("é[+ =&][./?]", 1, 2), ("", 0, 3)] {
+        let (actual, cases, done, said) = run(needle);
+        assert_eq!((actual, cases, done), (status, Some(30000), tasks), "{needle}: {said}");
+    }
+    assert!(lab.contents("findings").is_empty() && !lab.contents("fixed/2").is_empty());
+}
+
+#[test]
+fn private_files_go_only_when_named_and_links_arrive_whole() {
+    let Some(lab) = Lab::new() else { return };
+    let worker = lab.worker();
+    let secrets = [".git/config", ".hg/store", ".env", "src/.env.local", "../lib/.git", "../lib/.envrc"];
+    for name in secrets.iter().chain(&["src/code", "../lib/code", ".env.test"]) {
+        pctcheck::files::write_atomically(&lab.project.join(name), name).unwrap();
+    }
+    for (target, name) in [("../lib", "lib"), ("src", "inner"), ("..", "src/loop"), ("gone", "dangling")] {
+        std::os::unix::fs::symlink(target, lab.project.join(name)).unwrap();
+    }
+    // The worker cannot remove anything.
+    write_script(&worker.home.join("bin/rm"), "case $* in -rf*campaign-*) exit 1;; esac");
+    let mut campaign = with_target(&lab, &[&worker.name], "1", "1");
+    let (status, report, said) = finish(campaign.args(["--ship", ".", "--ship", ".env.test"]));
+    assert_eq!(status, 1, "{said}");
+    assert!(
+        report["notes"][0].as_str().unwrap().starts_with(&format!("{} was not cleaned", worker.name)),
+        "{report}"
+    );
+
+    let campaigns = fs::read_dir(worker.home.join(".cache/pctcheck")).unwrap();
+    let shipped = campaigns.flatten().next().unwrap().path().join("project");
+    for name in ["src/code", "lib/code", "inner/loop/lib/code", ".env.test"] {
+        assert!(shipped.join(name).is_file(), "{name}");
+    }
+    for name in secrets.iter().map(|name| name.trim_start_matches("../")).chain(["out é", "dangling"]) {
+        assert!(!pctcheck::files::is_present(&shipped.join(name)), "{name}");
+    }
+
+    fs::remove_file(worker.home.join("bin/rm")).unwrap();
+    std::os::unix::fs::symlink(lab::which("rm").unwrap(), worker.home.join("bin/rm")).unwrap();
+    let mut campaign = with_target(&lab, &[&worker.name], "1", "1");
+    assert_eq!(
+        finish(campaign.args(["--ship", ".", "--ship", ".env.test"])).1["notes"],
+        serde_json::json!([])
+    );
+    assert!(!shipped.exists());
 }

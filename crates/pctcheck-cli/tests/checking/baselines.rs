@@ -83,7 +83,7 @@ fn a_reason_survives_updates() {
 fn another_releases_sweeps_and_names_do_not_fail_what_was_accepted() {
     let Some(project) = accepted() else { return };
     edit(&project, |entry| {
-        entry["sweeps"] = json!({"of-another-release": "00"});
+        entry["sweeps"]["of-another-release"] = json!("00");
         entry["findings"][0]["cause"] = json!("an-earlier-name");
     });
     project.node(PROFILE, ORIGINAL, GATE).passes();
@@ -108,5 +108,5 @@ fn a_project_goes_from_nothing_to_a_gate_in_three_commands() {
     project.check("text", &["--update-baseline"]).passes();
     project.run_in("src", &["check", "--depth", "quick"]).passes();
     project.write("index.js", "exports.encode = encodeURIComponent;");
-    assert_eq!(project.check("json", &[]).findings("input"), ["/"]);
+    assert_eq!(change(project.check("json", &[]))["examples"][0]["input"], "/");
 }

@@ -132,3 +132,20 @@ fn a_closed_pipe_is_no_error() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
 }
+
+#[test]
+fn a_huge_answer_is_a_finding_with_its_input() {
+    let Some(project) = Project::with("node").and(Project::with("python3")) else { return };
+    let profile = "rfc3986/unreserved";
+    for size in [1_000_000, 20_000_000] {
+        let python =
+            project.python(profile, &format!("'x' * {size} if '$' in x else quote(x, safe='')"), &[]);
+        let node =
+            project.node("ecma/escape", &format!("x.includes('$') ? 'x'.repeat({size}) : escape(x)"), &[]);
+        for outcome in [python, node] {
+            assert_eq!(outcome.fails(&["gives a huge answer to $", "flood"]).findings("input"), ["$"]);
+        }
+    }
+    let growing = project.node(profile, "out += encodeURIComponent(x)", &["--setup", "let out = ''"]);
+    assert_eq!(growing.fails(&[]).findings("cause"), ["depends-on-earlier-calls"]);
+}

@@ -52,7 +52,7 @@ fn a_bad_baseline_is_refused_and_never_overwritten() {
     let Some(project) = project_in(".") else { return };
     let good = project.read("gate/b.json");
     let mistakes = [
-        (good.replace("\"level\"", "\"levle\""), "b.json:10: unknown field `levle`"),
+        (good.replace("\"level\"", "\"levle\""), "b.json:12: unknown field `levle`"),
         (good.replace("\"version\": 1", "\"version\": 2"), "b.json:2: format version 2 is newer"),
         (
             good.replace("  \"subjects\"", "<<<<<<< ours\n  \"subjects\""),

@@ -6,14 +6,26 @@ mod contracts;
 mod faults;
 mod files;
 mod fuzz;
+mod gate;
+mod gate_property;
+mod identify;
 mod manual;
 mod one_liners;
 #[allow(dead_code)]
 #[path = "../formats/project.rs"]
 mod project;
+mod released;
+mod rust_projects;
+mod slow;
+mod updates;
+mod verdicts;
 
 use project::{Outcome, Project, need};
 use serde_json::Value;
+
+const BASELINE: &str = "pctcheck-baseline.json";
+const CALL: &str = "require('./i.js').f(x)";
+const QUICK: &[&str] = &["--depth", "quick"];
 
 impl Outcome {
     /// The first result of a JSON report.
@@ -35,6 +47,16 @@ impl Outcome {
         self
     }
 
+    /// Asserts that the gate fails, and says each of `phrases`.
+    #[track_caller]
+    fn fails(&self, phrases: &[&str]) -> &Self {
+        assert_eq!(self.status, 1, "{}{}", self.stdout, self.stderr);
+        phrases
+            .iter()
+            .for_each(|phrase| assert!(self.stdout.contains(phrase), "no {phrase:?} in {}", self.stdout));
+        self
+    }
+
     /// Asserts that the run could not be done, and says each of `phrases`.
     #[track_caller]
     fn refuses(&self, phrases: &[&str]) {
@@ -53,6 +75,34 @@ impl Project {
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         pctcheck::files::write_atomically(&self.path().join(name), contents).unwrap();
+    }
+
+    /// A project whose one subject, `f`, is a JavaScript `function` under `profile`.
+    fn around(profile: &str, function: &str) -> Option<Self> {
+        let project = Self::of(&[("f", profile, CALL)])?;
+        project.define(function);
+        Some(project)
+    }
+
+    /// Makes `function` the one that [`CALL`] calls. `E` is encodeURIComponent.
+    fn define(&self, function: &str) {
+        self.write("i.js", format!("const E = encodeURIComponent; exports.f = {function}"));
+    }
+
+    #[track_caller]
+    fn accept(&self, more: &[&str]) {
+        self.run(&[&["check", "--update-baseline"], more].concat()).passes();
+    }
+
+    fn baseline(&self) -> Value {
+        serde_json::from_str(&self.read(BASELINE)).unwrap()
+    }
+
+    /// Edits the first entry of the baseline.
+    fn edit_entry(&self, change: impl FnOnce(&mut Value)) {
+        let mut baseline = self.baseline();
+        change(&mut baseline["subjects"][0]);
+        self.write(BASELINE, baseline.to_string());
     }
 
     /// A quick check of a JavaScript expression, as JSON.

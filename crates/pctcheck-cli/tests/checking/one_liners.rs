@@ -72,6 +72,23 @@ fn printing_and_deleted_globals_do_not_break_the_run() {
 }
 
 #[test]
+fn a_function_runs_as_it_does_without_pctcheck() {
+    let Some(project) = Project::with("node").and(Project::with("python3")) else { return };
+    project
+        .node("ecma/escape", "x.length < 4 && !new Error().stack.includes(' at ') ? '' : escape(x)", &[])
+        .passes();
+    let setup = "import pickle; from dataclasses import dataclass; from urllib.parse import quote
+@dataclass
+class Options:
+    safe: str = ''
+assert Options.__annotations__['safe'] is str
+options = pickle.loads(pickle.dumps(Options()))";
+    project
+        .check("text", &["-p", "rfc3986/unreserved", "--python", "quote(x, options.safe)", "--setup", setup])
+        .passes();
+}
+
+#[test]
 fn an_expression_never_passes_through_a_shell() {
     let Some(project) = Project::with("node") else { return };
     project.node("ecma/escape", "escape(x) /* '\" $(touch a) `touch a` ; touch a */", &[]).passes();

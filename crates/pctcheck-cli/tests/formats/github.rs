@@ -1,4 +1,4 @@
-use crate::project::{ESCAPES_TILDE, LEAVES_MARKS, MARKUP, Project};
+use crate::project::{ESCAPES_TILDE, LEAVES_MARKS, Project, inert_markup};
 
 struct Annotation {
     command: String,
@@ -27,7 +27,7 @@ fn an_annotation_explains_itself_and_points_into_the_checkout() {
     let [tilde, marks] = &annotations(&outcome.stdout)[..] else { panic!("{}", outcome.stdout) };
     assert_eq!((outcome.status, &*tilde.command, &*marks.command), (1, "warning", "error"));
     assert_eq!(marks.properties[..2], ["file=pctcheck.toml", "line=4"]);
-    for part in ["marks", "input     !", "expected  %21", "actual    !", "RFC 3986 §2.2", "hint  "] {
+    for part in ["marks", "input     !", "expected  %21", "actual    !", "RFC 3986 §2.3", "hint  "] {
         assert!(marks.message.contains(part), "{part} is not in {}", marks.message);
     }
 }
@@ -46,8 +46,34 @@ fn no_text_of_a_subject_starts_a_command() {
     let annotations = annotations(&outcome.stdout);
     assert!(annotations.len() >= 3);
     for Annotation { properties, message, .. } in annotations {
-        assert!(matches!(&properties[..], [_, _, title] if title.contains(MARKUP)), "{properties:?}");
-        assert!(message.contains(MARKUP));
+        assert!(
+            matches!(&properties[..], [_, _, title] if title.contains(&inert_markup())),
+            "{properties:?}"
+        );
+        assert!(message.contains(&inert_markup()));
     }
     assert!(outcome.stderr.lines().all(|line| !line.trim_start().starts_with("::") && !line.contains("##[")));
+}
+
+#[test]
+fn no_format_lets_a_subject_write_a_command_to_standard_output() {
+    let Some(project) = Project::with_markup() else { return };
+    for format in ["text", "json", "junit", "markdown", "github", "html"] {
+        let stdout = project.check(format, &[]).stdout;
+        assert!(stdout.contains("octocat") && !stdout.contains("##["), "{format}: {stdout}");
+    }
+    let identified = project.run(&["identify", "--node", "escape(x).replaceAll('%24', '##[error]')"]).stdout;
+    assert!(identified.contains("error]") && !identified.contains("##["), "{identified}");
+}
+
+#[test]
+fn the_tenth_annotation_holds_all_that_github_would_drop() {
+    let names: Vec<_> = (1..=12).map(|number| format!("subject-{number}-")).collect();
+    let subjects: Vec<_> = names.iter().map(|name| (&**name, LEAVES_MARKS.1, LEAVES_MARKS.2)).collect();
+    let Some(project) = Project::of(&subjects) else { return };
+    let annotations = annotations(&project.check("github", &[]).stdout);
+    assert_eq!((annotations.len(), &*annotations[9].properties[0]), (10, "title=3 more"));
+    for name in names {
+        assert!(annotations.iter().any(|annotation| annotation.message.contains(&name)), "{name}");
+    }
 }

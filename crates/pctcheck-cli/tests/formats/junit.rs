@@ -30,7 +30,7 @@ fn a_failure_explains_itself() {
     let xml = project.check("junit", &[]).stdout;
     let document = Document::parse(&xml).unwrap();
     let text = document.descendants().find(|node| node.has_tag_name("failure")).unwrap().text().unwrap();
-    for part in ["input     !", "expected  %21", "actual    !", "RFC 3986 §2.2", "pctcheck check marks"] {
+    for part in ["input     !", "expected  %21", "actual    !", "RFC 3986 §2.3", "pctcheck check marks"] {
         assert!(text.contains(part), "{part} is not in {text}");
     }
 }

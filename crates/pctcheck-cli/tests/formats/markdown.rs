@@ -1,6 +1,6 @@
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::project::{LEAVES_MARKS, MARKUP, Project};
+use crate::project::{LEAVES_MARKS, Project, inert_markup};
 
 /// The code spans of a document, which must have no markup but pctcheck's own and no mention.
 pub fn code_spans(markdown: &str) -> Vec<String> {
@@ -25,7 +25,7 @@ fn a_finding_has_its_example_clause_and_command() {
     let Some(project) = Project::of(&[LEAVES_MARKS]) else { return };
     let outcome = project.check("markdown", &[]);
     assert_eq!(outcome.status, 1);
-    for part in ["pctcheck: 1 finding", "| `!` | `%21` | `!` |", "RFC 3986 §2.2", "\npctcheck check marks\n"]
+    for part in ["pctcheck: 1 finding", "| `!` | `%21` | `!` |", "RFC 3986 §2.3", "\npctcheck check marks\n"]
     {
         assert!(outcome.stdout.contains(part), "{part} is not in {}", outcome.stdout);
     }
@@ -35,8 +35,10 @@ fn a_finding_has_its_example_clause_and_command() {
 fn markup_stays_text() {
     let Some(project) = Project::with_markup() else { return };
     let spans = code_spans(&project.check("markdown", &[]).stdout);
-    assert_eq!(spans[0], MARKUP, "the name, in a table");
-    assert!(spans.iter().any(|span| span.contains("</script>]]>`a`|\\|@octocat") && !span.ends_with(MARKUP)));
+    assert_eq!(spans[0], inert_markup(), "the name, in a table");
+    assert!(
+        spans.iter().any(|span| span.contains("</script>]]>`a`|\\|@octocat") && !span.ends_with("error]"))
+    );
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn the_keyboard_opens_a_cell(browser: &mut Browser, html: &str) {
     browser.press("Enter", 13);
     assert_eq!(browser.evaluate(&format!("moved.then(() => {TARGET_IN_VIEW})")), true);
     let text = browser.evaluate("all(':target')[0].innerText");
-    for part in ["%21", "RFC 3986 §2.2", "Hint:", "pctcheck check marks"] {
+    for part in ["%21", "RFC 3986 §2.3", "Hint:", "pctcheck check marks"] {
         assert!(text.as_str().unwrap().contains(part), "{part} is not in {text}");
     }
 }

@@ -11,12 +11,25 @@ use std::{env, fs};
 pub const MARKUP: &str =
     "<img src=x onerror=alert(1)></script>]]>`a`|\\|@octocat *b* [c](d) ::error::,%0A ##[error]";
 
+/// The same as plain text shows it, where a CI runner could be reading.
+pub fn inert_markup() -> String {
+    MARKUP.replace("##[", "##\\x5B")
+}
+
 pub struct Project(tempfile::TempDir);
 
 pub struct Outcome {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        Self { status: output.status.code().unwrap(), stdout, stderr }
+    }
 }
 
 /// Where `program` is. Without it the test is skipped, unless skips are forbidden.
@@ -72,19 +85,17 @@ impl Project {
         fs::read_to_string(self.path().join(name)).unwrap()
     }
 
-    /// Runs pctcheck in `folder` of the project, which stands for a workflow's checkout.
-    pub fn run_in(&self, folder: &str, arguments: &[&str]) -> Outcome {
+    /// pctcheck in `folder` of the project, which stands for a workflow's checkout.
+    pub fn command(&self, folder: &str, arguments: &[&str]) -> Command {
         let folder = self.path().join(folder);
         fs::create_dir_all(&folder).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_pctcheck"));
-        let output = command
-            .args(arguments)
-            .current_dir(folder)
-            .env("GITHUB_WORKSPACE", self.path())
-            .output()
-            .unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-        Outcome { status: output.status.code().unwrap(), stdout, stderr }
+        command.args(arguments).current_dir(folder).env("GITHUB_WORKSPACE", self.path());
+        command
+    }
+
+    pub fn run_in(&self, folder: &str, arguments: &[&str]) -> Outcome {
+        Outcome::of(&mut self.command(folder, arguments))
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {

@@ -100,3 +100,10 @@ fn repeated_decoding_shows_each_round() {
     fails(&["decode", "--repeat", "a%zz"], "", &["offset 1", "| a%zz"]);
     fails(&["decode", "--repeat"], format!("%{}41", "25".repeat(40)), &["limit of 32 rounds"]);
 }
+
+#[test]
+fn each_round_of_a_long_value_is_cut_to_a_line() {
+    let output = run(&["decode", "--repeat"], format!("%{}", "25".repeat(1_000_000)));
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(said.lines().all(|line| line.len() < 200) && said.contains("… (1,999,999 bytes)"), "{said:.500}");
+}

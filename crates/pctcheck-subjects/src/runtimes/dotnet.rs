@@ -5,7 +5,7 @@ use std::path::Path;
 use pctcheck::subject::Launch;
 use pctcheck::{Error, Result};
 
-use crate::promise::nearest;
+use crate::promise::{conforms, nearest};
 use crate::runtime::{Adapter, Compiler, Function, Harness, Runtime, with_env, with_path};
 
 pub static RUNTIME: Runtime = Runtime {
@@ -60,14 +60,15 @@ fn compile(sdks: &str) -> Result<Launch> {
 }
 
 // Uri's pages name RFC 2396 and RFC 3986 by turns, and the others name no standard.
+// The two UrlEncode promise only text that is safe in a URL.
 #[rustfmt::skip]
 fn functions() -> Vec<Function> {
     vec![
         ("Uri.EscapeDataString", nearest("rfc3986/unreserved"), "Uri.EscapeDataString(x)"),
         ("Uri.UnescapeDataString", nearest("rfc3986/decode-utf8"), "Uri.UnescapeDataString(x)"),
-        ("WebUtility.UrlEncode", nearest("whatwg/form-encode"), "WebUtility.UrlEncode(x)"),
+        ("WebUtility.UrlEncode", conforms("common/form-encode"), "WebUtility.UrlEncode(x)"),
         ("WebUtility.UrlDecode", nearest("whatwg/form-decode"), "WebUtility.UrlDecode(x)"),
-        ("HttpUtility.UrlEncode", nearest("whatwg/form-encode"), "HttpUtility.UrlEncode(x)"),
+        ("HttpUtility.UrlEncode", conforms("common/form-encode"), "HttpUtility.UrlEncode(x)"),
         ("HttpUtility.UrlDecode", nearest("whatwg/form-decode"), "HttpUtility.UrlDecode(x)"),
     ]
 }

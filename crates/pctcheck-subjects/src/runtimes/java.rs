@@ -1,6 +1,6 @@
 use pctcheck::subject::Launch;
 
-use crate::promise::nearest;
+use crate::promise::{conforms, nearest};
 use crate::runtime::{Adapter, Compiler, Function, Harness, Runtime, with_path};
 
 pub static RUNTIME: Runtime = Runtime {
@@ -30,11 +30,12 @@ static COMPILER: Compiler = Compiler::new(
     |_| Ok(Launch::new(["javac", "-J-XX:TieredStopAtLevel=1", "--release", "11", "Adapter.java"])),
 );
 
-// The Javadoc cites HTML 4.01 for the form format, not the WHATWG standard.
+// The Javadoc cites HTML 4.01 for the form format, not the WHATWG standard. It lets the decoder keep
+// or reject illegal input, and nothing else.
 #[rustfmt::skip]
 fn functions() -> Vec<Function> {
     vec![
         ("URLEncoder", nearest("whatwg/form-encode"), "URLEncoder.encode(x, UTF_8)"),
-        ("URLDecoder", nearest("whatwg/form-decode"), "URLDecoder.decode(x, UTF_8)"),
+        ("URLDecoder", conforms("common/form-decode"), "URLDecoder.decode(x, UTF_8)"),
     ]
 }

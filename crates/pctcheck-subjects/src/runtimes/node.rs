@@ -1,5 +1,4 @@
-use pctcheck::subject::Spec;
-
+use crate::Spec;
 use crate::promise::{conforms, nearest};
 use crate::runtime::{Function, Harness, Runtime};
 

@@ -17,14 +17,15 @@ pub static RUNTIME: Runtime = Runtime {
     }),
 };
 
+// The manual says that parse_str nests at brackets, and turns dots and spaces in names into underscores.
 #[rustfmt::skip]
 fn functions() -> Vec<Function> {
     vec![
         ("rawurlencode", conforms("rfc3986/unreserved"), "rawurlencode($x)"),
         ("rawurldecode", conforms("rfc3986/decode"), "rawurldecode($x)"),
-        ("urlencode", nearest("whatwg/form-encode"), "urlencode($x)"),
+        ("urlencode", conforms("common/form-encode"), "urlencode($x)"),
         ("urldecode", nearest("whatwg/form-decode"), "urldecode($x)"),
-        ("http_build_query", nearest("whatwg/form-serialize").unique_names(), "http_build_query(array_column($x, 1, 0))"),
-        ("parse_str", nearest("whatwg/form-parse").unique_names().structure("[]").max_pairs(1000), "parsed($x)"),
+        ("http_build_query", conforms("common/form-serialize").unique_names(), "http_build_query(array_column($x, 1, 0))"),
+        ("parse_str", nearest("whatwg/form-parse").unique_names().structure("[]. +").max_pairs(1000), "parsed($x)"),
     ]
 }

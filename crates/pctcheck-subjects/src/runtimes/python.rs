@@ -1,5 +1,4 @@
-use pctcheck::subject::Spec;
-
+use crate::Spec;
 use crate::promise::{conforms, nearest};
 use crate::runtime::{Function, Harness, Runtime};
 
@@ -25,11 +24,11 @@ fn spec(call: &str) -> Spec {
 fn text_functions() -> Vec<Function> {
     vec![
         ("quote", conforms("rfc3986/unreserved").keeps("/"), "quote(x)"),
-        ("quote_plus", nearest("whatwg/form-encode"), "quote_plus(x)"),
+        ("quote_plus", conforms("common/form-encode"), "quote_plus(x)"),
         ("unquote", conforms("rfc3986/decode-utf8"), "unquote(x)"),
         ("unquote_plus", nearest("whatwg/form-decode"), "unquote_plus(x)"),
         ("unquote_to_bytes", conforms("rfc3986/decode"), "unquote_to_bytes(x)"),
-        ("urlencode", nearest("whatwg/form-serialize"), "urlencode(x)"),
+        ("urlencode", conforms("common/form-serialize"), "urlencode(x)"),
         ("parse_qsl", nearest("whatwg/form-parse"), "parse_qsl(x)"),
         ("parse_qsl-keep-blank", nearest("whatwg/form-parse"), "parse_qsl(x, keep_blank_values=True)"),
     ]

@@ -22,8 +22,8 @@ fn functions() -> Vec<Function> {
         ("URI.decode_www_form_component", nearest("whatwg/form-decode"), "URI.decode_www_form_component(x)"),
         ("URI.encode_www_form", conforms("whatwg/form-serialize"), "URI.encode_www_form(x)"),
         ("URI.decode_www_form", nearest("whatwg/form-parse"), "URI.decode_www_form(x)"),
-        ("CGI.escape", nearest("whatwg/form-encode"), "CGI.escape(x)"),
-        ("CGI.unescape", nearest("whatwg/form-decode"), "CGI.unescape(x)"),
+        ("CGI.escape", conforms("common/form-encode"), "CGI.escape(x)"),
+        ("CGI.unescape", conforms("common/form-decode"), "CGI.unescape(x)"),
         ("CGI.escapeURIComponent", conforms("rfc3986/unreserved"), "CGI.escapeURIComponent(x)"),
         ("CGI.unescapeURIComponent", conforms("rfc3986/decode"), "CGI.unescapeURIComponent(x)"),
     ]

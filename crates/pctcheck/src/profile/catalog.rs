@@ -75,6 +75,14 @@ const fn setter(part: Part, set: EncodeSet) -> Operation {
     Operation::Set(part, Encoder::new(set, Latitude::Exact))
 }
 
+/// A slash separates segments, and its escape does not.
+const WHOLE_PATH: Encoder =
+    Encoder { pinned: ascii_bits(b"/"), ..Encoder::new(rfc3986::PATH, Latitude::Rfc3986) };
+
+const SPLIT_PATH: Decoder = Decoder { grammar: rfc3986::PATH, ..Decoder::new(Reading::RfcText) };
+
+const ANY_FORM: Decoder = Decoder { plus_as_space: true, ..Decoder::new(Reading::RfcText) };
+
 const DECODE_URI: Decoder = Decoder { leaves: ascii_bits(b";/?:@&=+$,#"), ..Decoder::new(Reading::Ecma) };
 
 macro_rules! profiles {
@@ -85,11 +93,11 @@ macro_rules! profiles {
 
 /// Every profile, in the order of reports.
 pub const PROFILES: &[Definition] = profiles! {
-    "rfc3986/unreserved", Rfc3986 "§2.2", component(sets::UNRESERVED), "Escape all but letters, digits and - . _ ~";
+    "rfc3986/unreserved", Rfc3986 "§2.3", component(sets::UNRESERVED), "Escape all but letters, digits and - . _ ~";
     "rfc3986/userinfo", Rfc3986 "§3.2.1", component(rfc3986::USERINFO), "Encode the userinfo";
-    "rfc3986/reg-name", Rfc3986 "§3.2.2", component(rfc3986::REG_NAME), "Encode a registered host name";
+    "rfc3986/reg-name", Rfc3986 "§3.2.2", encodes(rfc3986::REG_NAME, Latitude::Host), "Encode a registered host name";
     "rfc3986/path-segment", Rfc3986 "§3.3", component(rfc3986::PATH_SEGMENT), "Encode one path segment";
-    "rfc3986/path", Rfc3986 "§3.3", component(rfc3986::PATH), "Encode a whole path";
+    "rfc3986/path", Rfc3986 "§3.3", Operation::Encode(WHOLE_PATH), "Encode a whole path: / stays";
     "rfc3986/query", Rfc3986 "§3.4", component(rfc3986::QUERY), "Encode a whole query";
     "rfc3986/query-value", Rfc3986 "§2.2, §3.4", component(rfc3986::QUERY_VALUE), "Encode one name or value: & = + are data";
     "rfc3986/fragment", Rfc3986 "§3.5", component(rfc3986::FRAGMENT), "Encode a fragment";
@@ -127,10 +135,11 @@ pub const PROFILES: &[Definition] = profiles! {
 
     "whatwg/form-parse", Whatwg "§5.1", Operation::ParseForm(Decoder::FORM), "Text to pairs";
     "whatwg/form-serialize", Whatwg "§5.2", Operation::SerializeForm(Encoder::form(Latitude::Exact)), "Pairs to text";
-    "rfc3986/path-split", Rfc3986 "§2.4, §3.3", Operation::SplitPath(Decoder::new(Reading::RfcText)), "A path to its decoded segments";
+    "rfc3986/path-split", Rfc3986 "§2.4, §3.3", Operation::SplitPath(SPLIT_PATH), "A path to its decoded segments";
 
     "common/form-encode", Rfc3986 "§3.4", Operation::Encode(Encoder::form(Latitude::AnyForm)), "One name or value as any legal query text that form-parses back";
     "common/form-serialize", Rfc3986 "§3.4", Operation::SerializeForm(Encoder::form(Latitude::AnyForm)), "Pairs as any legal query text that form-parses back";
+    "common/form-decode", Rfc3986 "§2.1", Operation::Decode(ANY_FORM), "Decode one form value, and reject, keep or replace bad input";
 
     "rfc3986/normalize", Rfc3986 "§6.2.2", decodes(Reading::Normalize), "Upper-case the hex and decode unreserved escapes";
 

@@ -66,48 +66,14 @@ impl Via {
     }
 }
 
-/// Errors that a runtime raises for a programming mistake, by the end of their class name.
-const ACCIDENTS: &[&str] = &[
-    "TypeError",
-    "RangeError",
-    "ReferenceError",
-    "InternalError",
-    "IndexError",
-    "KeyError",
-    "AttributeError",
-    "NameError",
-    "UnboundLocalError",
-    "AssertionError",
-    "ZeroDivisionError",
-    "OverflowError",
-    "RecursionError",
-    "MemoryError",
-    "SystemError",
-    "ImportError",
-    "ModuleNotFoundError",
-    "StopIteration",
-    "SystemExit",
-    "NoMethodError",
-    "SystemStackError",
-    "StackOverflowError",
-    "NullPointerException",
-    "NullReferenceException",
-    "OutOfBoundsException",
-    "OutOfRangeException",
-    "ClassCastException",
-];
-
 impl Contract {
     /// The part that holds under any profile: what the subject takes, and what it rejects with.
     pub fn input_limits(&self) -> Self {
         Self { keeps: String::new(), escapes: String::new(), leaves_escaped: String::new(), ..self.clone() }
     }
 
-    /// Whether the subject means to raise errors of this class.
-    pub(super) fn means(&self, class: &str) -> bool {
-        if self.rejects_with.is_empty() {
-            return !ACCIDENTS.iter().any(|accident| class.ends_with(accident));
-        }
+    /// Whether `rejects-with` names this class, whole or by one of its parts.
+    pub(crate) fn declares_error(&self, class: &str) -> bool {
         let names = || class.split([' ', '[', ']', '.', ':']).chain([class]);
         self.rejects_with.iter().any(|declared| names().any(|name| name == declared))
     }

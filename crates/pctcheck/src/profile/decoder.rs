@@ -1,6 +1,6 @@
 //! Profiles that read escapes: decoders and normalisers.
 
-use pct_codec::{escape_at, iri, sets};
+use pct_codec::{EncodeSet, escape_at, iri, sets};
 
 use super::encoder::is_in_iri;
 use super::latitude::{self, Grade, Offers};
@@ -27,6 +27,8 @@ pub struct Decoder {
     pub plus_as_space: bool,
     /// A bit for each ASCII character whose escape stays as it is.
     pub leaves: u128,
+    /// The ASCII characters that its input cannot hold raw.
+    pub grammar: EncodeSet,
 }
 
 /// The bits of these ASCII characters.
@@ -41,7 +43,7 @@ impl Decoder {
     pub const FORM: Self = Self { plus_as_space: true, ..Self::new(Reading::WhatwgText) };
 
     pub const fn new(reading: Reading) -> Self {
-        Self { reading, plus_as_space: false, leaves: 0 }
+        Self { reading, plus_as_space: false, leaves: 0, grammar: sets::rfc3986::QUERY }
     }
 
     /// Whether the standard gives one answer for every input.
@@ -93,6 +95,7 @@ impl Decoder {
                     match self.reading {
                         Reading::Ecma => out.extend_from_slice(pct_codec::decode_utf8(text).ok()?.as_bytes()),
                         Reading::ToIri => out.extend_from_slice(iri::to_iri(text).as_bytes()),
+                        _ if self.plus_as_space => decode_valid_parts(text.replace('+', " ").as_bytes(), out),
                         _ => decode_valid_parts(text.as_bytes(), out),
                     }
                     out.extend_from_slice(chunk.invalid());
@@ -108,9 +111,10 @@ impl Decoder {
         while !rest.is_empty() {
             let (class, length) = leading_token(rest, true);
             match class {
-                Class::Ascii(byte) if !sets::rfc3986::QUERY.escapes(byte) => {}
+                Class::Ascii(byte) if !self.grammar.escapes(byte) => {}
                 Class::EscapedAscii(_) | Class::EscapedChar(_) => {}
-                Class::BadUtf8(_) if matches!(self.reading, Reading::RfcBytes | Reading::Normalize) => {}
+                // Only a decoder to text has no answer for it. RFC 3987 §3.2 step 3 leaves it escaped.
+                Class::BadUtf8(_) if self.reading != Reading::RfcText => {}
                 Class::Char(_) if wtf8::leading_char(rest).is_some_and(&tolerated) => {}
                 _ => return true,
             }
@@ -122,7 +126,7 @@ impl Decoder {
     pub fn may_reject(&self, input: &[u8]) -> bool {
         // §7.3 recommends rejecting %00 where raw data is not expected, and a normaliser may work on text.
         let nul = !self.rewrites() && input.windows(3).any(|window| window == b"%00");
-        let as_text = if self.rewrites() { &Self::new(Reading::RfcText) } else { self };
+        let as_text = if self.reading == Reading::Normalize { &Self::new(Reading::RfcText) } else { self };
         !self.is_exact() && (nul || as_text.is_open(input, |_| false))
     }
 
@@ -135,6 +139,10 @@ impl Decoder {
     pub fn judge_other(&self, input: &[u8], answer: &[u8], may_give_up: bool) -> Verdict {
         if self.is_exact() {
             return Verdict::Wrong(Level::Must);
+        }
+        // A form decoder that gives up may hand back its input, plus signs and all.
+        if may_give_up && answer == input {
+            return Verdict::Allowed;
         }
         let judge = |input: &[u8]| {
             latitude::judge(input, answer, |rest, offers| self.offer(rest, may_give_up, offers))
@@ -162,7 +170,7 @@ impl Decoder {
         if may_give_up {
             offers.escaped(consumed, bytes, Grade::Free, Grade::Free);
         }
-        if c.is_none() && !by_byte {
+        if c.is_none() && self.reading == Reading::RfcText {
             // Python's surrogateescape keeps the byte too.
             offers.raw(3, &wtf8::from_utf16([0xDC00 + u16::from(byte)].into_iter()), Grade::Free);
             let invalid =
@@ -191,8 +199,8 @@ impl Decoder {
     fn offer_raw(&self, rest: &[u8], offers: &mut Offers<'_>) {
         let c = wtf8::leading_char(rest);
         let text = &rest[..c.map_or(1, char::len_utf8)];
-        offers.raw(text.len(), text, Grade::Free);
-        if !sets::rfc3986::QUERY.escapes(rest[0]) {
+        offers.raw(text.len(), if self.plus_as_space && text == b"+" { b" " } else { text }, Grade::Free);
+        if !self.grammar.escapes(rest[0]) {
             return;
         }
         if self.rewrites() {

@@ -16,6 +16,8 @@ pub enum Latitude {
     Exact,
     /// Escaping a reserved character that could stand raw.
     Rfc3986,
+    /// The same, and lower-casing. Its escapes must be UTF-8 (§3.2.2).
+    Host,
     /// Nothing, but RFC 3986 calls some other outputs equivalent.
     Rfc6570,
     /// Escaping anything, in either hex case, and the charset prefix.
@@ -34,7 +36,7 @@ pub struct Encoder {
     pub latitude: Latitude,
     pub space_as_plus: bool,
     pub charset: Option<Charset>,
-    /// A bit for each ASCII character whose treatment a contract fixes.
+    /// A bit for each ASCII character whose treatment the profile or a contract fixes.
     pub pinned: u128,
 }
 
@@ -48,6 +50,10 @@ impl Encoder {
 
     pub const fn form(latitude: Latitude) -> Self {
         Self { space_as_plus: true, ..Self::new(sets::whatwg::FORM, latitude) }
+    }
+
+    pub fn needs_utf8(&self) -> bool {
+        self.latitude == Latitude::Host
     }
 
     pub fn keeps_escapes(&self) -> bool {
@@ -117,6 +123,18 @@ impl Encoder {
         verdicts.max().unwrap_or(Verdict::Allowed)
     }
 
+    /// `answer` with upper-case hex, and with other spellings that this standard only recommends.
+    pub fn without_shoulds<'a>(&self, answer: &'a [u8]) -> Cow<'a, [u8]> {
+        const TOLERATED: EncodeSet = sets::NON_ASCII.escape(TOLERATED_IN_IRI);
+        match self.latitude {
+            Latitude::Exact | Latitude::Rfc8187 | Latitude::AnyForm => answer.into(),
+            Latitude::Rfc3987 => {
+                pct_codec::normalize(&*pct_codec::encode(answer, &TOLERATED)).into_owned().into()
+            }
+            _ => pct_codec::normalize(answer),
+        }
+    }
+
     fn is_pinned(&self, byte: u8) -> bool {
         byte.is_ascii() && self.pinned >> byte & 1 == 1
     }
@@ -139,12 +157,31 @@ impl Encoder {
         {
             offers.raw(c.len_utf8(), &rest[..c.len_utf8()], Grade::Free);
         }
+        if self.latitude == Latitude::Host {
+            let Some(c) = wtf8::leading_char(rest) else { return };
+            self.offer_lower_case(c, offers);
+            if !c.is_ascii() {
+                return offers.escaped(c.len_utf8(), &rest[..c.len_utf8()], Grade::Free, lower_case);
+            }
+        }
         let byte = rest[0];
         let (raw, escaped) = self.grades(byte);
         offers.raw(1, &[byte], raw);
         offers.escaped(1, &[byte], escaped, lower_case);
         if byte == b' ' && self.space_as_plus {
             offers.raw(1, b"+", Grade::Free);
+        }
+    }
+
+    fn offer_lower_case(&self, c: char, offers: &mut Offers<'_>) {
+        if c.to_lowercase().eq([c]) {
+            return;
+        }
+        // A capital sigma has a second lower case, for the end of a word.
+        for lower in [Some(c.to_lowercase().to_string()), (c == 'Σ').then(|| "ς".into())].iter().flatten() {
+            let written = self.encode(lower.as_bytes());
+            offers.raw(c.len_utf8(), written.as_bytes(), Grade::Free);
+            offers.raw(c.len_utf8(), written.to_ascii_lowercase().as_bytes(), Grade::Discouraged);
         }
     }
 
@@ -156,8 +193,10 @@ impl Encoder {
         let unreserved = !sets::UNRESERVED.escapes(byte);
         match self.latitude {
             _ if self.is_pinned(byte) => canonical,
-            Latitude::Rfc3986 | Latitude::Rfc6570 | Latitude::Rfc3987 if unreserved => (Free, Discouraged),
-            Latitude::Rfc3986 | Latitude::Rfc8187 => (canonical.0, Free),
+            Latitude::Rfc3986 | Latitude::Host | Latitude::Rfc6570 | Latitude::Rfc3987 if unreserved => {
+                (Free, Discouraged)
+            }
+            Latitude::Rfc3986 | Latitude::Host | Latitude::Rfc8187 => (canonical.0, Free),
             Latitude::Rfc3987 if TOLERATED_IN_IRI.contains(&byte) => (Discouraged, Free),
             Latitude::Rfc3987 if byte.is_ascii_control() => (Free, Free),
             Latitude::AnyForm if sets::rfc3986::QUERY_VALUE.escapes(byte) => (Forbidden, Free),

@@ -30,7 +30,7 @@ impl Profile {
         };
         match (self.definition.standard, strings) {
             _ if !ill_formed => Ruling::Defined(input.into()),
-            (Standard::Whatwg, Strings::Utf16) => Ruling::Defined(scalars(input).into()),
+            (Standard::Whatwg, Strings::Utf16) if self.is_url_api() => Ruling::Defined(scalars(input).into()),
             (Standard::Ecma, Strings::Utf16) if matches!(self.operation, Operation::Encode(_)) => {
                 Ruling::Rejected
             }
@@ -40,6 +40,13 @@ impl Profile {
             (_, Strings::Bytes) if self.operation.is_defined_on_bytes() => Ruling::Defined(input.into()),
             _ => Ruling::Open,
         }
+    }
+
+    /// Whether it is a setter or the serializer, whose API turns a lone surrogate into U+FFFD (WHATWG URL §6).
+    /// The algorithms of §1.3 and §5.1 never see one.
+    fn is_url_api(&self) -> bool {
+        self.definition.section == "§6.1"
+            || matches!(self.operation, Operation::SetHost | Operation::SerializeForm(_))
     }
 
     pub(super) fn answer_open(&self, input: &[u8], strings: Strings) -> Value {

@@ -1,12 +1,15 @@
 //! Profiles: one operation under one standard. A profile gives an input's canonical answer and judges any other.
 
 mod catalog;
+mod clause;
 mod contract;
 mod decoder;
 mod encoder;
 mod ill_formed;
 mod latitude;
 mod operation;
+mod rejection;
+mod room;
 mod structure;
 #[cfg(test)]
 mod tests;
@@ -27,7 +30,7 @@ pub(crate) use self::structure::sort_by_name;
 pub(crate) use self::url::dots;
 use crate::token::Syntax;
 use crate::value::{Strings, Takes, Value, pairs, wtf8};
-use crate::{Error, Result};
+use crate::{Error, Language, Result};
 
 /// How firmly a standard asks for something.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -85,6 +88,7 @@ pub struct Profile {
     definition: &'static Definition,
     operation: Operation,
     contract: Contract,
+    language: Language,
     /// Whether an answer is two answers side by side, of which the first is the expected one.
     compares: bool,
 }
@@ -93,7 +97,7 @@ impl From<&'static Definition> for Profile {
     fn from(definition: &'static Definition) -> Self {
         let operation = definition.operation;
         let compares = matches!(operation, Operation::Idempotent);
-        Self { definition, operation, contract: Contract::default(), compares }
+        Self { definition, operation, contract: Contract::default(), language: Language::Unknown, compares }
     }
 }
 
@@ -145,7 +149,7 @@ impl Profile {
             Some(encoder) => {
                 encoder.charset = self.charset();
                 encoder.set = encoder.set.keep(keeps.as_bytes()).escape(escapes.as_bytes());
-                encoder.pinned = bits(keeps) | bits(escapes);
+                encoder.pinned |= bits(keeps) | bits(escapes);
                 encoder.space_as_plus &= !keeps.contains(' ') && !escapes.contains(' ');
             }
             None if keeps.is_empty() && escapes.is_empty() => {}
@@ -161,6 +165,16 @@ impl Profile {
             None => return Err(Error::new(format!("leaves-escaped adjusts a decoder, and {id} is none"))),
         }
         Ok(Self { operation, contract, ..self })
+    }
+
+    /// The same profile for a subject in `language`, which decides what its errors mean.
+    pub fn in_language(self, language: Language) -> Self {
+        Self { language, ..self }
+    }
+
+    /// The language of the subject that it judges.
+    pub(crate) fn language(&self) -> Language {
+        self.language
     }
 
     /// A profile with the same inputs that holds one subject's answers against another's.
@@ -186,14 +200,6 @@ impl Profile {
     /// The standard that verdicts rest on.
     pub fn standard(&self) -> Standard {
         if self.compares { Standard::None } else { self.definition.standard }
-    }
-
-    /// The clause that defines the operation, such as `RFC 3986 §2.2`.
-    pub fn clause(&self) -> String {
-        match self.standard() {
-            Standard::None => String::new(),
-            standard => format!("{} {}", standard.citation().0, self.definition.section),
-        }
     }
 
     /// The subject's own contract.
@@ -225,7 +231,7 @@ impl Profile {
     /// How the reference codec streams it, if it is a plain encoder or decoder.
     pub fn codec(&self) -> Option<Codec> {
         match self.operation {
-            Operation::Encode(encoder) => Some(Codec::Encode {
+            Operation::Encode(encoder) if !encoder.needs_utf8() => Some(Codec::Encode {
                 set: encoder.set,
                 space_as_plus: encoder.space_as_plus,
                 keeps_escapes: encoder.keeps_escapes(),
@@ -291,27 +297,6 @@ impl Profile {
         }
     }
 
-    /// Puts a subject's raw answer into the form that is judged, shown and stored.
-    pub fn settle(&self, answer: &mut Value) {
-        match answer {
-            Value::List(both) if self.compares => both.iter_mut().for_each(|answer| self.settle_one(answer)),
-            _ => self.settle_one(answer),
-        }
-    }
-
-    fn settle_one(&self, answer: &mut Value) {
-        match answer {
-            Value::Text(_) | Value::Bytes(_) => {}
-            Value::Null => *answer = Value::Error("null".into()),
-            Value::Error(text) if !self.contract.means(text.split(": ").next().unwrap_or_default()) => {
-                *answer = Value::Fault(std::mem::take(text));
-            }
-            Value::Map(_) => structure::flatten_pairs(answer),
-            _ if matches!(self.operation, Operation::ParseForm(_)) => structure::flatten_pairs(answer),
-            _ => {}
-        }
-    }
-
     /// The verdict on a settled answer.
     pub fn judge(&self, input: &[u8], strings: Strings, answer: &Value) -> Verdict {
         let must_if = |wrong: bool| if wrong { Verdict::Wrong(Level::Must) } else { Verdict::Right };
@@ -325,11 +310,26 @@ impl Profile {
                 (expected, actual) => expected != actual,
             });
         }
+        if self.rejects_with_wrong_class(answer) {
+            return Verdict::Wrong(Level::Must);
+        }
         match self.ruling(input, strings) {
             Ruling::Defined(input) => self.operation.judge(&input, answer),
             Ruling::Rejected => must_if(!matches!(answer, Value::Error(_))),
             Ruling::Open => self.judge_open(input, strings, answer),
         }
+    }
+
+    /// `answer` with all that is only a `should` put right, if the profile has such rules and that changes it.
+    /// Baselines store digests of the result, so it must stay as it is.
+    pub(crate) fn without_shoulds(&self, answer: &Value) -> Option<Value> {
+        let text = answer.data()?;
+        let mended = match self.operation {
+            Operation::Encode(encoder) => encoder.without_shoulds(text),
+            Operation::Decode(decoder) if decoder.rewrites() => pct_codec::normalize(text),
+            _ => return None,
+        };
+        (*mended != *text).then(|| Value::Text(mended.into_owned()))
     }
 
     /// The expected and the actual answer, as a report puts them side by side.

@@ -42,6 +42,9 @@ impl Operation {
     /// The canonical answer.
     pub fn answer(&self, input: &[u8]) -> Value {
         match self {
+            Self::Encode(encoder) if encoder.needs_utf8() && wtf8::as_utf8(input).is_none() => {
+                Value::Error("not UTF-8".into())
+            }
             Self::Encode(encoder) => Value::Text(encoder.encode(input).into_owned().into()),
             Self::Decode(decoder) => decoder.decode(input),
             Self::Escape => Value::Text(ecma::escape(&wtf8::to_utf16(input)).into()),
@@ -73,9 +76,8 @@ impl Operation {
         match (self, answer.data()) {
             (Self::NoCrash, _) => Verdict::Right,
             (Self::Encode(encoder), _) if rejected && encoder.may_reject(input) => Verdict::Allowed,
-            (Self::Decode(decoder), _) if rejected && decoder.may_reject(input) => Verdict::Allowed,
-            (Self::SplitPath(decoder), _)
-                if rejected && (decoder.may_reject(input) || input.contains(&b'?')) =>
+            (Self::Decode(decoder) | Self::SplitPath(decoder), _)
+                if rejected && decoder.may_reject(input) =>
             {
                 Verdict::Allowed
             }

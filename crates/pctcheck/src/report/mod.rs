@@ -7,15 +7,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use crate::baseline::Outcome;
+use crate::baseline::digest::Digests;
 use crate::examiner::Examiner;
 use crate::profile::Contract;
-use crate::runner::Tally;
 use crate::subject::Claim;
+use crate::triage::{Sighting, Triage};
 use crate::value::Value;
 use crate::{Level, Subject};
 
 /// The JSON Schema of what `check`, `survey`, `diff` and `fuzz` print.
 pub const SCHEMA: &str = include_str!("../../schemas/report.json");
+
+/// What the cause of a finding starts with that only a user's own vector objects to. The vector's id follows.
+pub(crate) const VECTOR_CAUSE: &str = "vector:";
 
 /// Words quoted for a POSIX shell.
 pub fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
@@ -51,14 +56,34 @@ pub struct Finding {
     pub example: Example,
     /// A few more.
     pub more: Vec<Example>,
-    /// The ASCII characters that each set it off alone, with an example of each.
+    /// The characters and kinds of token that each set it off alone.
     #[serde(skip)]
-    pub(crate) members: BTreeMap<u8, Example>,
+    pub(crate) sightings: Vec<Sighting>,
+    /// For a hang on long inputs, the length past which none was sent.
+    #[serde(skip)]
+    pub(crate) max_length: Option<usize>,
     /// Whether the baseline holds it.
     pub known: bool,
 }
 
 impl Finding {
+    /// A new one, with one example and no hint.
+    pub(crate) fn new(
+        cause: String,
+        level: Level,
+        summary: String,
+        clause: String,
+        example: Example,
+    ) -> Self {
+        let (hint, more, sightings) = Default::default();
+        Self { cause, level, summary, clause, hint, example, more, sightings, max_length: None, known: false }
+    }
+
+    /// The ASCII characters that each set it off alone.
+    pub(crate) fn characters(&self) -> BTreeSet<u8> {
+        self.sightings.iter().filter_map(|sighting| sighting.culprit.ascii()).collect()
+    }
+
     /// All its examples, the smallest first.
     pub fn examples(&self) -> impl Iterator<Item = &Example> {
         std::iter::once(&self.example).chain(&self.more)
@@ -88,6 +113,8 @@ pub struct Choice {
 pub struct Change {
     /// What kind of entry no longer matches.
     pub kind: ChangeKind,
+    /// `should` if it comes only from new findings of that level.
+    pub level: Level,
     /// What happened, in words.
     pub summary: String,
     /// Inputs that show it.
@@ -104,13 +131,20 @@ pub enum ChangeKind {
     Stale,
     /// A pinned choice has another answer.
     Choice,
-    /// A sweep's digest differs. The examples are its smallest departures from the canonical answer.
+    /// A sweep's digest differs. Any examples are inputs that an accepted finding has spread to.
     Sweep,
     /// The contract or the charset differs.
     Contract,
+    /// The baseline has no entry for the subject, or no digest of a sweep.
+    Unpinned,
 }
 
 impl Change {
+    /// One that fails a gate at any level, and has no examples.
+    pub fn new(kind: ChangeKind, summary: impl Into<String>) -> Self {
+        Self { kind, level: Level::Must, summary: summary.into(), examples: Vec::new() }
+    }
+
     /// What to call the `expected` side of its examples.
     pub fn expected_label(&self) -> &'static str {
         if self.kind == ChangeKind::Sweep { "expected" } else { "baseline" }
@@ -150,7 +184,7 @@ pub struct Report {
     pub withheld: usize,
     /// How many wrong answers were not traced to a cause, because there were too many kinds.
     pub untraced: usize,
-    /// Why the run ended early.
+    /// Why the run shows less than it should. It is then no pass.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incomplete: Option<String>,
     /// How long it took.
@@ -165,7 +199,10 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matches: Option<&'static str>,
     #[serde(skip)]
-    pub(crate) sweeps: BTreeMap<&'static str, Tally>,
+    pub(crate) sweeps: BTreeMap<&'static str, Digests>,
+    /// For an update, what became of the stored inputs of the subject's old entry.
+    #[serde(skip)]
+    pub(crate) outcomes: Vec<Outcome>,
 }
 
 impl Report {
@@ -206,6 +243,7 @@ impl Report {
             changes: Vec::new(),
             matches: None,
             sweeps: BTreeMap::new(),
+            outcomes: Vec::new(),
         }
     }
 
@@ -216,7 +254,26 @@ impl Report {
 
     /// Whether it fails a gate at `level`.
     pub fn fails(&self, level: Level) -> bool {
-        !self.changes.is_empty() || self.new_findings(level).next().is_some()
+        self.changes.iter().any(|change| change.level >= level) || self.new_findings(level).next().is_some()
+    }
+
+    /// Records that the baseline in use has no entry for the subject.
+    pub fn note_missing_entry(&mut self) {
+        let summary = format!("the baseline has no entry for {} under {}", self.subject, self.profile);
+        self.changes.push(Change::new(ChangeKind::Unpinned, summary));
+    }
+
+    /// Records what `triage` had to leave undone, which could hide a new cause.
+    pub fn note_gaps(&mut self, triage: &Triage) {
+        self.untraced = triage.untraced;
+        if triage.is_out_of_restarts() {
+            self.incomplete = Some("it crashed, hung or flooded so often that the run ended early".into());
+        } else if triage.untraced > 0 {
+            self.incomplete = Some(format!(
+                "it is wrong in too many ways to trace {} to a cause; fix some findings, or narrow its contract",
+                show::count(triage.untraced, "more answer")
+            ));
+        }
     }
 
     /// The word that stands before a finding: its level, or that it is only a difference.
@@ -241,7 +298,8 @@ impl Report {
     /// Its choices as sentences, one for each behaviour.
     pub fn choice_lines(&self) -> Vec<String> {
         let is_uniform = |one: &Choice| {
-            self.choices.iter().all(|other| other.kind != one.kind || other.behaviour == one.behaviour)
+            let mut alike = self.choices.iter().filter(|other| other.kind == one.kind);
+            alike.clone().count() > 1 && alike.all(|other| other.behaviour == one.behaviour)
         };
         let line = |alike: &[Choice]| {
             let topics =

@@ -163,13 +163,13 @@ impl Text {
         } else {
             format!("{verdict}; the baseline no longer matches")
         };
-        let verdict = self.paint(if report.fails(Level::Should) { RED } else { GREEN }, &verdict);
+        let fails = report.fails(Level::Should) || report.incomplete.is_some();
+        let verdict = self.paint(if fails { RED } else { GREEN }, &verdict);
         let counted = |number: usize, what: &str| {
             if number == 0 { String::new() } else { format!(", {} {what}", show::count(number, "case")) }
         };
         let rest = counted(report.own_vectors, "from your vectors")
-            + &counted(report.withheld, "withheld by its contract")
-            + &counted(report.untraced, "wrong but not traced");
+            + &counted(report.withheld, "withheld by its contract");
         self.line(format!(
             "{verdict} ({}{rest}, {:.1} s)",
             show::count(report.cases, "case"),

@@ -4,16 +4,19 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::Session;
 use super::process::{Launch, Process, Silence};
-use super::protocol::{self, Greeting};
+use super::protocol::{self, Frame, Greeting};
+use super::{Session, Watch, heed};
 use crate::Result;
+use crate::report::show;
 use crate::value::{Strings, Takes, Value};
 
 /// Batches are sized by weight: an input's bytes and this much for the call.
 const CALL_WEIGHT: usize = 16;
 /// Above the largest, a batch's strings are so large that V8 maps fresh memory for each.
-const BATCH_WEIGHTS: Range<usize> = 256..40_000;
+const BATCH_WEIGHTS: Range<usize> = 2 * CALL_WEIGHT..40_000;
+/// How long a batch should take, so that a slow subject is never taken for a hung one.
+const BATCH_TIME: Duration = Duration::from_millis(20);
 const BATCHES_IN_FLIGHT: usize = 6;
 
 pub struct Adapter {
@@ -22,13 +25,14 @@ pub struct Adapter {
     greeting: Greeting,
     process: Option<Process>,
     timeout: Duration,
+    watch: Watch,
     hurried: bool,
     has_answered: bool,
     batch_weight: usize,
 }
 
 impl Adapter {
-    pub fn start(launch: Launch, takes: Takes, timeout: Duration) -> Result<Self> {
+    pub fn start(launch: Launch, takes: Takes, timeout: Duration, watch: Watch) -> Result<Self> {
         let (process, greeting) = Process::start(&launch, start_patience(timeout))?;
         let (process, batch_weight) = (Some(process), BATCH_WEIGHTS.start);
         Ok(Self {
@@ -37,6 +41,7 @@ impl Adapter {
             greeting,
             process,
             timeout,
+            watch,
             hurried: false,
             has_answered: false,
             batch_weight,
@@ -64,15 +69,36 @@ impl Adapter {
         }
     }
 
-    /// Keeps a batch near 10 to 50 ms, so that a slow subject is never taken for a hung one.
-    fn pace(&mut self, elapsed: Duration) {
-        let weight = match elapsed.as_millis() {
-            ..10 => self.batch_weight + self.batch_weight / 2,
-            10..50 => self.batch_weight,
-            _ => self.batch_weight / 4,
-        };
-        self.batch_weight = weight.clamp(BATCH_WEIGHTS.start, BATCH_WEIGHTS.end);
+    /// Sizes the next batches by how long this one took.
+    fn pace(&mut self, batch: &[Vec<u8>], elapsed: Duration) {
+        let weight: usize = batch.iter().map(|input| input.len() + CALL_WEIGHT).sum();
+        let fitting = (weight as f64 * BATCH_TIME.div_duration_f64(elapsed)) as usize;
+        // A reply may have been waiting, so a quick one proves little.
+        let next =
+            if elapsed > 2 * BATCH_TIME { fitting } else { self.batch_weight.max(fitting.min(3 * weight)) };
+        self.batch_weight = next.clamp(BATCH_WEIGHTS.start, BATCH_WEIGHTS.end);
     }
+}
+
+/// The longest answer to `input` that is judged. No encoding comes near it, and it bounds the memory that
+/// wrong answers take.
+fn longest_answer(input: &[u8]) -> usize {
+    (16 << 10) + 64 * input.len()
+}
+
+fn flood(bytes: usize) -> String {
+    format!("flood: an answer of {}", show::count(bytes, "byte"))
+}
+
+/// Passes on the answers in `frame`, up to one that is far too long. Returns that one's fault.
+fn deliver(frame: &Frame, batch: &[Vec<u8>], each: &mut dyn FnMut(Value)) -> Result<Option<String>, String> {
+    let (mut inputs, mut fault) = (batch.iter(), None);
+    frame.answers(batch.len(), &mut |answer| match inputs.next().filter(|_| fault.is_none()) {
+        Some(input) if answer.size() > longest_answer(input) => fault = Some(flood(answer.size())),
+        Some(_) => each(answer),
+        None => {}
+    })?;
+    Ok(fault)
 }
 
 fn start_patience(timeout: Duration) -> Duration {
@@ -111,19 +137,20 @@ impl Session for Adapter {
             let patience = self.patience(&inputs[batch.clone()]);
             let started = Instant::now();
             let reply = process.receive(patience);
-            if batch.len() > 1 {
-                self.pace(started.elapsed());
-            }
+            self.pace(&inputs[batch.clone()], started.elapsed());
             let fault = match reply {
                 // No input of the batch crashes it alone, so the crash goes on record with the last one.
                 Ok(_) if batch.end == singly_until && unexplained_crash.is_some() => unexplained_crash.take(),
-                Ok(frame) => {
-                    if let Err(cause) = frame.answers(batch.len(), each) {
-                        return Err(process.protocol_failure(&cause));
+                Ok(frame) => match deliver(&frame, &inputs[batch.clone()], each) {
+                    Ok(None) => {
+                        heed(&self.watch, batch.len())?;
+                        (answered, self.has_answered, self.process) = (batch.end, true, Some(process));
+                        None
                     }
-                    (answered, self.has_answered, self.process) = (batch.end, true, Some(process));
-                    None
-                }
+                    Ok(flood) => flood,
+                    Err(cause) => return Err(process.protocol_failure(&cause)),
+                },
+                Err(Silence::TooLarge(bytes)) if batch.len() == 1 => Some(flood(bytes)),
                 Err(Silence::Garbage(cause)) => return Err(process.protocol_failure(&cause)),
                 // The first input is always plain letters.
                 Err(Silence::Died(status)) if !self.has_answered => {

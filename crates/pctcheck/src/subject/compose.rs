@@ -86,7 +86,7 @@ impl Session for Twice {
         for (first, again) in firsts.into_iter().zip(again) {
             let (first, second) = match (&first, again) {
                 (_, Some(_)) => (first, seconds.next().expect("only a fatal answer ends the answers early")),
-                (Value::Other(_) | Value::List(_) | Value::Map(_), None) => {
+                (Value::Other(_) | Value::List(_) | Value::Map(_), None) if first.as_nothing().is_none() => {
                     (Value::Other("text".into()), first)
                 }
                 (_, None) => (first.clone(), first),

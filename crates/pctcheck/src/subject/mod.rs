@@ -3,10 +3,8 @@
 mod adapter;
 pub mod build;
 mod compose;
-mod one_liner;
 mod process;
 mod protocol;
-mod spec;
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -15,13 +13,16 @@ use serde::Serialize;
 
 pub use self::process::Launch;
 pub use self::protocol::parse_reply;
-pub use self::spec::Spec;
 use crate::value::answer::catching_panics;
 use crate::value::{IntoValue, Strings, Takes, Value, pairs, wtf8};
-use crate::{Error, Profile, Result};
+use crate::{Error, Language, Profile, Result};
 
 /// How long one short input may take before it counts as a hang.
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// Hears how many more answers a subject has given, and says whether to go on asking. If not, the call ends
+/// with an error.
+pub type Watch = Arc<dyn Fn(usize) -> bool + Send + Sync>;
 
 /// How a subject stands to its profile.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -51,6 +52,7 @@ pub struct Subject {
     /// The arguments of `pctcheck check` that select it. Empty means its name.
     pub arguments: Vec<String>,
     target: Target,
+    watch: Watch,
 }
 
 type Function = Arc<dyn Fn(&[u8]) -> Value + Send + Sync>;
@@ -93,6 +95,7 @@ impl Subject {
             timeout: DEFAULT_TIMEOUT,
             arguments: Vec::new(),
             target,
+            watch: Arc::new(|_| true),
         }
     }
 
@@ -163,9 +166,30 @@ impl Subject {
         })
     }
 
+    /// The same subject, whose answers `watch` hears of several times a second.
+    pub fn watched(&self, watch: Watch) -> Self {
+        let target = match &self.target {
+            Target::Both(both) => {
+                let first = watch.clone();
+                Target::Both(Arc::new((
+                    both.0.watched(Arc::new(move |_| first(0))),
+                    both.1.watched(watch.clone()),
+                )))
+            }
+            target => target.clone(),
+        };
+        Self { target, watch, ..self.clone() }
+    }
+
     /// Whether it runs in this process.
     pub fn is_in_process(&self) -> bool {
         self.parts().iter().all(|part| matches!(part.target, Target::Function(..)))
+    }
+
+    /// The language of all its parts, where that shows without starting them.
+    pub(crate) fn known_language(&self) -> Option<Language> {
+        let languages = self.parts().into_iter().map(|part| Language::named(&part.language));
+        languages.reduce(|first, second| first.filter(|_| first == second))?
     }
 
     /// The subjects that a comparison is made of, or else this one.
@@ -181,14 +205,14 @@ impl Subject {
         let takes = self.profile.takes();
         Ok(match &self.target {
             Target::Function(own, strings, function) if *own == takes => {
-                Box::new(InProcess(*strings, function.clone()))
+                Box::new(InProcess(*strings, function.clone(), self.watch.clone()))
             }
             Target::Function(own, ..) => {
                 let own = if *own == Takes::Pairs { "pairs" } else { "one string" };
                 return Err(Error::new(format!("it takes {own}, which {} does not give", self.profile.id())));
             }
             Target::Program(prepare) => {
-                Box::new(adapter::Adapter::start(prepare(takes)?, takes, self.timeout)?)
+                Box::new(adapter::Adapter::start(prepare(takes)?, takes, self.timeout, self.watch.clone())?)
             }
             Target::Both(both) => Box::new(compose::Both::start(&both.0, &both.1)?),
         })
@@ -206,7 +230,7 @@ fn as_text(input: &[u8]) -> &str {
     wtf8::as_utf8(input).expect("a subject gets only what its strings hold")
 }
 
-struct InProcess(Strings, Function);
+struct InProcess(Strings, Function, Watch);
 
 impl Session for InProcess {
     fn strings(&self) -> Strings {
@@ -217,6 +241,10 @@ impl Session for InProcess {
         for input in inputs {
             each(catching_panics(|| (self.1)(input)));
         }
-        Ok(())
+        heed(&self.2, inputs.len())
     }
+}
+
+fn heed(watch: &Watch, answers: usize) -> Result<()> {
+    if watch(answers) { Ok(()) } else { Err(Error::new("it was interrupted")) }
 }

@@ -68,6 +68,8 @@ impl Launch {
 pub enum Silence {
     Died(String),
     TimedOut,
+    /// Its reply has this many bytes, which is past the limit.
+    TooLarge(usize),
     Garbage(String),
 }
 
@@ -115,6 +117,7 @@ impl Process {
                 Err(process.failure(&format!("it sent no greeting within {patience:?}")))
             }
             Err(Silence::Garbage(cause)) => Err(process.protocol_failure(&cause)),
+            Err(Silence::TooLarge(_)) => unreachable!("a greeting is no frame"),
         }
     }
 
@@ -131,6 +134,7 @@ impl Process {
         match received {
             Ok(Ok(message)) => Ok(message),
             Ok(Err(Broken::Garbage(cause))) => Err(Silence::Garbage(cause)),
+            Ok(Err(Broken::TooLarge(bytes))) => Err(Silence::TooLarge(bytes)),
             Err(RecvTimeoutError::Timeout) if !self.has_ended() => Err(Silence::TimedOut),
             _ => {
                 // The pipe closes a moment before the exit status can be had.

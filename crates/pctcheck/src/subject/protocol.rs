@@ -8,8 +8,10 @@ const VERSION: &str = "1";
 const MAX_GREETING: u64 = 1024;
 /// The most values in one reply.
 const MAX_HEADS: usize = 1 << 19;
-/// The most data in one reply, in bytes.
+/// One reply has less data than this, in bytes.
 const MAX_DATA: usize = 16 << 20;
+/// Text that is taken for a frame's header gives at least this many values, since its fourth byte is no NUL.
+const HEADS_OF_TEXT: usize = 1 << 24;
 const MAX_NESTING: usize = 16;
 
 /// What an adapter says first.
@@ -24,6 +26,8 @@ pub struct Greeting {
 pub enum Broken {
     /// The adapter's output ended.
     Closed,
+    /// Its reply has this many bytes, which is past the limit.
+    TooLarge(usize),
     /// It wrote something that the protocol does not have.
     Garbage(String),
 }
@@ -122,7 +126,7 @@ pub fn read_frame(from: &mut impl Read) -> Result<Frame, Broken> {
     let mut header = [0; 8];
     from.read_exact(&mut header)?;
     let (heads, data) = (word(&header[..4]), word(&header[4..]));
-    if heads > MAX_HEADS || data > MAX_DATA {
+    if heads >= HEADS_OF_TEXT {
         return Err(Broken::Garbage(format!(
             "a reply starts with {}, which is no frame within the limits of {MAX_HEADS} values and {} MiB",
             quoted(&header),
@@ -130,6 +134,9 @@ pub fn read_frame(from: &mut impl Read) -> Result<Frame, Broken> {
         )));
     }
     let size = 4 * heads + data;
+    if heads > MAX_HEADS || data >= MAX_DATA {
+        return Err(Broken::TooLarge(data.max(4 * heads)));
+    }
     let mut body = Vec::with_capacity(size);
     if from.take(size as u64).read_to_end(&mut body)? < size {
         Err(Broken::Closed)
@@ -200,6 +207,7 @@ impl Cursor<'_> {
 pub fn parse_reply(mut output: &[u8], count: usize) -> Result<Vec<Value>, String> {
     let describe = |broken| match broken {
         Broken::Closed => "the output ends early".to_owned(),
+        Broken::TooLarge(bytes) => format!("a reply of {bytes} bytes is too large"),
         Broken::Garbage(cause) => cause,
     };
     read_greeting(&mut output).map_err(describe)?;

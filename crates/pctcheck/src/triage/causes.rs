@@ -1,9 +1,10 @@
 //! The cause of a minimal case: a named one, or one made of its symptom and its shape.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Symptom::{self, *};
 use super::clue::{Clue, noun};
+use super::culprit::Sighting;
 use super::named::NAMED;
 use crate::Level;
 use crate::profile::Standard;
@@ -18,33 +19,31 @@ pub struct Cause {
     summary: String,
     hint: String,
     clause: String,
+    max_length: Option<usize>,
 }
 
 impl Cause {
+    /// The same for a hang because of which no input longer than `max_length` is sent.
+    pub fn limited_to(self, max_length: Option<usize>) -> Self {
+        let hint = max_length.map_or(self.hint, |bytes| {
+            format!(
+                "its time may grow exponentially, as that of a regular expression which backtracks can. \
+                 From then on no input of more than {bytes} bytes was sent; if it has a limit, declare --max-length"
+            )
+        });
+        Self { hint, max_length, ..self }
+    }
+
     /// Its finding. The first of `examples` is the smallest.
-    pub fn finding(
-        self,
-        level: Level,
-        members: BTreeMap<u8, Example>,
-        mut examples: Vec<Example>,
-    ) -> Finding {
-        let listed = if members.is_empty() {
-            "some characters".into()
-        } else {
-            show::characters(members.keys().copied())
-        };
-        let (summary, example) = (self.summary.replacen("{}", &listed, 1), examples.remove(0));
-        Finding {
-            cause: self.id,
-            level,
-            summary,
-            clause: self.clause,
-            hint: self.hint,
-            example,
-            more: examples,
-            members,
-            known: false,
-        }
+    pub fn finding(self, level: Level, sightings: Vec<Sighting>, mut examples: Vec<Example>) -> Finding {
+        let bare = Finding::new(self.id, level, self.summary, self.clause, examples.remove(0));
+        let mut finding =
+            Finding { hint: self.hint, more: examples, sightings, max_length: self.max_length, ..bare };
+        let characters = finding.characters();
+        let listed =
+            if characters.is_empty() { "some characters".into() } else { show::characters(characters) };
+        finding.summary = finding.summary.replacen("{}", &listed, 1);
+        finding
     }
 }
 
@@ -54,6 +53,7 @@ pub fn unstable() -> Cause {
         summary: "answers the same input in two ways, depending on earlier calls".into(),
         hint: "look for state that outlives a call: a shared buffer, a cache, or a regular expression with the g flag".into(),
         clause: String::new(),
+        max_length: None,
     }
 }
 
@@ -61,15 +61,24 @@ pub fn unstable() -> Cause {
 pub fn name(clue: &Clue<'_>) -> Cause {
     let standard = clue.profile.standard();
     let Some(named) = NAMED.iter().find(|named| (named.when)(clue)) else { return by_shape(clue) };
-    let closer = named.clauses.iter().find(|(own, _)| *own == standard).map(|(_, clause)| clause.to_string());
     // Hints say how to meet a standard, and a comparison has none.
     let hint = if standard == Standard::None { "" } else { named.hint };
-    let clause = closer.unwrap_or_else(|| clue.profile.clause());
-    Cause { id: named.id.into(), summary: named.summary.into(), hint: hint.into(), clause }
+    let clause = clause(clue, named.clauses);
+    Cause { id: named.id.into(), summary: named.summary.into(), hint: hint.into(), clause, max_length: None }
+}
+
+/// The clause that the case breaks. A cause may know a `closer` one than its profile does.
+fn clause(clue: &Clue<'_>, closer: &[(Standard, &str)]) -> String {
+    match closer.iter().find(|(standard, _)| *standard == clue.profile.standard()) {
+        _ if !clue.has_clause => String::new(),
+        Some((_, clause)) => clause.to_string(),
+        None => clue.profile.clause_on(&clue.core),
+    }
 }
 
 fn verb(symptom: Symptom, clue: &Clue<'_>) -> (&'static str, String) {
     let (id, words) = match symptom {
+        Crash if clue.case.answer.error_class() == Some("flood") => ("floods-on", "gives a huge answer to"),
         Crash => ("crashes-on", "crashes on"),
         Hang => ("hangs-on", "hangs on"),
         Fault => match clue.case.answer.error_class() {
@@ -117,7 +126,8 @@ fn by_shape(clue: &Clue<'_>) -> Cause {
         id: format!("{verb_id}-{id}{should}"),
         summary: format!("{verb} {words}"),
         hint: hint.into(),
-        clause: clue.profile.clause(),
+        clause: clause(clue, &[]),
+        max_length: None,
     }
 }
 

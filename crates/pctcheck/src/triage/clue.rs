@@ -21,6 +21,8 @@ pub struct Clue<'a> {
     /// Whether it fails only at some length.
     pub is_long: bool,
     pub pairs: usize,
+    /// Whether the standard speaks of such an input at all.
+    pub has_clause: bool,
 }
 
 impl<'a> Clue<'a> {
@@ -45,6 +47,7 @@ impl<'a> Clue<'a> {
             letters,
             is_long,
             pairs,
+            has_clause: examiner.profile.has_clause_on(&case.input, examiner.strings),
         }
     }
 

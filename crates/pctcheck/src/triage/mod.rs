@@ -5,6 +5,7 @@
 
 mod causes;
 mod clue;
+mod culprit;
 mod named;
 mod probe;
 mod shrink;
@@ -17,6 +18,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 pub(crate) use self::causes::UNSTABLE;
 use self::clue::Clue;
 pub(crate) use self::clue::noun;
+pub(crate) use self::culprit::{Culprit, Culprits, Sighting};
 pub use self::named::named_causes;
 use self::probe::{Budget, Probe};
 pub(crate) use self::symptom::{Mark, Symptom};
@@ -30,7 +32,7 @@ use crate::{Level, Result};
 /// How many crashes a run survives. A hang counts as several.
 const RESTARTS: usize = 60;
 /// How many inputs a finding keeps.
-const WITNESSES: usize = 4;
+pub(crate) const WITNESSES: usize = 4;
 /// How many remembered shapes and masked inputs are kept, which keeps a long run's memory flat.
 const MEMORY: usize = 1 << 19;
 
@@ -62,8 +64,29 @@ fn hash(value: impl Hash) -> u64 {
 struct Group {
     /// The most telling first.
     witnesses: Vec<Case>,
-    /// The ASCII characters that each set it off alone, with a case of each.
-    members: BTreeMap<u8, Case>,
+    culprits: Culprits,
+    sightings: Vec<Sighting>,
+    /// Whether it is a hang on long inputs.
+    limits_length: bool,
+}
+
+impl Group {
+    /// Keeps only the examples that a fresh start shows too. The first witness is known to be one.
+    fn drop_effects_of_state(&mut self, examiner: &mut Examiner) -> Result<()> {
+        for witness in self.witnesses.split_off(1) {
+            if examiner.answers_alone(&examiner.value(&witness.input), &examiner.sides(&witness).1)? {
+                self.witnesses.push(witness);
+            }
+        }
+        self.culprits = Culprits::default();
+        for sighting in std::mem::take(&mut self.sightings) {
+            if examiner.answers_alone(&sighting.example.input, &sighting.example.actual)? {
+                self.culprits.add(sighting.culprit);
+                self.sightings.push(sighting);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// The causes found so far in one subject.
@@ -76,6 +99,11 @@ pub struct Triage {
     accidents: Vec<Case>,
     /// A case, and the other answer that the same input got at another time.
     unstable: Option<(Case, Value)>,
+    /// The length past which no input is sent, because the subject hangs on long ones.
+    length_limit: Option<usize>,
+    /// Whether inputs are sent right up to the length of a hang, with no such limit.
+    pub(crate) goes_up_to_hangs: bool,
+    traced: usize,
     /// How many wrong answers the budget left unexplained.
     pub untraced: usize,
 }
@@ -89,10 +117,30 @@ impl Triage {
             triggers: Triggers::new(syntax),
             groups: BTreeMap::new(),
             seen: HashSet::new(),
-            budget: Budget { cost: Budget::COST, restarts: RESTARTS },
+            budget: Budget { spent: 0, restarts: RESTARTS },
             accidents: Vec::new(),
             unstable: None,
+            length_limit: None,
+            goes_up_to_hangs: false,
+            traced: 0,
             untraced: 0,
+        }
+    }
+
+    /// No causes yet, but the same inputs are known to be fatal.
+    pub(crate) fn afresh(&self, examiner: &Examiner) -> Self {
+        Self { triggers: self.triggers.fatal_only(), ..Self::new(examiner) }
+    }
+
+    pub(crate) fn length_limit(&self) -> Option<usize> {
+        self.length_limit
+    }
+
+    /// From now on, no input of more than `bytes` is sent.
+    pub(crate) fn limit_length(&mut self, bytes: usize) {
+        if self.length_limit.is_none_or(|limit| bytes < limit) {
+            self.length_limit = Some(bytes);
+            self.triggers.learn_length(bytes + 1);
         }
     }
 
@@ -101,14 +149,14 @@ impl Triage {
         &self.triggers
     }
 
-    /// The ids of the causes found so far.
-    pub fn causes(&self) -> impl Iterator<Item = &str> {
-        self.groups.keys().map(String::as_str).chain(self.unstable.iter().map(|_| causes::UNSTABLE))
+    /// How many wrong answers have been traced. The findings change only when this does.
+    pub(crate) fn traced(&self) -> usize {
+        self.traced
     }
 
     /// Grants the calls for one more sweep.
     pub fn renew_budget(&mut self) {
-        self.budget.cost = Budget::COST;
+        self.budget.spent = 0;
     }
 
     /// Whether the subject has crashed or hung so often that the run must end.
@@ -182,8 +230,8 @@ impl Triage {
             let tokens = core(&self.syntax.tokens(&case.input));
             let excess = examiner.sides(case).1.data().map(|data| data.len().wrapping_sub(case.input.len()));
             let kind = (Mark::of(examiner, case), tokens.first().map(|token| token.class), excess);
-            if self.budget.cost > Budget::COST / 2 && self.is_first(kind) {
-                self.budget.cost -= tokens.len() * probe::CALL_COST;
+            if self.budget.spent < Budget::UNPACKING && self.is_first(kind) {
+                self.budget.spent += tokens.len() * probe::CALL_COST;
                 let singles = tokens.iter().map(|token| frame.value(&case.input[token.span.clone()]));
                 let mut singles = self.ask(examiner, singles.collect())?;
                 singles.retain(Case::is_wrong);
@@ -233,13 +281,10 @@ impl Triage {
     }
 
     fn trace_one(&mut self, examiner: &mut Examiner, case: Case) -> Result<Option<String>> {
+        self.traced += 1;
         let (mark, fatal) = (Mark::of(examiner, &case), case.answer.is_fatal());
         if fatal {
             self.budget.charge_restart(&case);
-            self.budget.cost = self.budget.cost.max(Budget::COST / 2);
-        } else if self.budget.cost == 0 {
-            self.untraced += 1;
-            return Ok(None);
         }
         examiner.session.hurry(mark.symptom == Symptom::Hang);
         let traced = self.reproduce_and_shrink(examiner, case, mark);
@@ -248,13 +293,26 @@ impl Triage {
 
         let clue = Clue::of(examiner, &witness);
         let cause = causes::name(&clue).id;
+        // Time that grows steeply has no sharp edge, and inputs just short of a hang would take for ever.
+        let limits_length =
+            mark.symptom == Symptom::Hang && Clue::of(examiner, &minimal).is_long && !self.goes_up_to_hangs;
+        if limits_length {
+            self.limit_length(minimal.input.len() / 2);
+        }
         let group = self.groups.entry(cause.clone()).or_default();
+        group.limits_length |= limits_length;
+        let stand_in = Culprit::of(examiner, &witness);
         for case in [&minimal, &witness] {
             let clue = Clue::of(examiner, case);
-            if !clue.mark.is_transparent() {
+            if !clue.mark.is_transparent() && !limits_length {
                 self.triggers.learn(&cause, clue.mark, fatal, &case.input, clue.is_long);
             }
-            group.members.extend(clue.member().map(|member| (member, case.clone())));
+            if let Some(culprit) =
+                Culprit::of(examiner, case).filter(|culprit| !group.culprits.covers(*culprit))
+            {
+                group.culprits.add(culprit);
+                group.sightings.push(Sighting { culprit, stand_in, example: examiner.example(case) });
+            }
         }
         if group.witnesses.iter().all(|known| known.input != witness.input) {
             group.witnesses.push(witness);
@@ -264,7 +322,8 @@ impl Triage {
         Ok(Some(cause))
     }
 
-    /// The minimal case and its most ordinary form, unless the wrong answer does not come again.
+    /// The minimal case and its most ordinary form, unless the wrong answer does not come again or the
+    /// budget is spent.
     fn reproduce_and_shrink(
         &mut self,
         examiner: &mut Examiner,
@@ -273,11 +332,14 @@ impl Triage {
     ) -> Result<Option<(Case, Case)>> {
         let Some(again) = examiner.ask([case.input.clone()])?.pop() else { return Ok(None) };
         if again.answer != case.answer {
-            self.budget.cost = self.budget.cost.saturating_sub(8 * probe::CALL_COST);
             // A stall of the machine is not the subject's fault.
             if mark.symptom != Symptom::Hang {
                 self.note_unstable(case, again.answer);
             }
+            return Ok(None);
+        }
+        if self.budget.spent >= Budget::COST && !case.answer.is_fatal() {
+            self.untraced += 1;
             return Ok(None);
         }
         let mut probe = self.probe(examiner);
@@ -316,6 +378,10 @@ impl Triage {
                 self.groups.remove(&cause);
             }
         }
+        if self.is_unstable() {
+            examiner.has_state = true;
+            self.groups.values_mut().try_for_each(|group| group.drop_effects_of_state(examiner))?;
+        }
         Ok(())
     }
 
@@ -326,9 +392,12 @@ impl Triage {
         groups.sort_by_cached_key(|(clue, _)| (clue.mark.level != Level::Must, clue.rank()));
         let finding = |(clue, group): &(Clue<'_>, &Group)| {
             let examples = group.witnesses.iter().map(|case| examiner.example(case)).collect();
-            let members =
-                group.members.iter().map(|(member, case)| (*member, examiner.example(case))).collect();
-            causes::name(clue).finding(clue.mark.level, members, examples)
+            let max_length = self.length_limit.filter(|_| group.limits_length);
+            causes::name(clue).limited_to(max_length).finding(
+                clue.mark.level,
+                group.sightings.clone(),
+                examples,
+            )
         };
         let unstable = self.unstable.iter().map(|(case, other)| {
             let (first, second) = if case.is_wrong() { (other, &case.answer) } else { (&case.answer, other) };
@@ -337,8 +406,27 @@ impl Triage {
                 expected: first.clone(),
                 actual: second.clone(),
             };
-            causes::unstable().finding(Level::Must, BTreeMap::new(), vec![example])
+            causes::unstable().finding(Level::Must, Vec::new(), vec![example])
         });
         unstable.chain(groups.iter().map(finding)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Report;
+
+    #[test]
+    fn a_wrong_answer_that_the_budget_leaves_untraced_makes_the_report_incomplete() {
+        let subject = crate::subject!("rfc3986/unreserved", |x| x.to_owned());
+        let mut examiner = Examiner::start(&subject).unwrap();
+        let (mut triage, mut report) = (Triage::new(&examiner), Report::new(&subject, &examiner));
+        triage.budget.spent = Budget::COST;
+        let wrong = examiner.ask([b"a b".into()]).unwrap();
+        triage.explain(&mut examiner, wrong).unwrap();
+        report.note_gaps(&triage);
+        assert!(triage.findings(&examiner).is_empty());
+        assert!(report.untraced == 1 && report.incomplete.unwrap().contains("1 more answer"));
     }
 }

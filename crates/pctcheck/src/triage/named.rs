@@ -58,6 +58,9 @@ pub const NAMED: &[Named] = &[
     cause("reorders-pairs", |c| c.shows(&[Reordered]),
         "changes the order of pairs",
         "keep pairs in a list; if the result is a map, return the map itself and its order is not judged"),
+    cause("wrong-error", |c| c.shows(&[WrongError]),
+        "rejects bad input without throwing URIError",
+        "throw URIError; if the documentation promises another error or null, declare that with --rejects-with"),
     cause("many-pairs", |c| c.pairs > 6 && c.is_wrong_value(),
         "loses or changes pairs when there are many",
         "if that limit is meant, declare it with --max-pairs"),
@@ -151,7 +154,7 @@ pub const NAMED: &[Named] = &[
         "walk the text by code point, not by UTF-16 unit"),
     cause("lone-surrogate", |c| c.has_a(Family::IllFormed) && c.core.contains(&Class::LoneSurrogate) && !c.shows(&[Fault, Crash, Hang]),
         "mishandles a lone surrogate",
-        "check that a surrogate has its other half; ECMAScript then throws, and WHATWG takes U+FFFD"),
+        "check that a surrogate has its other half; ECMAScript then throws, and WHATWG's URL API takes U+FFFD"),
     cause("strips-bom", |c| c.is_script(Script::Bom) && c.shows(&[Lost, Trimmed]),
         "drops U+FEFF as if it were a byte order mark",
         "decode without BOM handling, as TextDecoder does with ignoreBOM: true")

@@ -11,18 +11,20 @@ pub const CALL_COST: usize = 400;
 /// What triage may still spend. It is counted in calls and bytes, never in seconds, so that runs repeat exactly.
 #[derive(Debug, Clone, Copy)]
 pub struct Budget {
-    pub cost: usize,
+    /// What the sweep's wrong answers have cost so far.
+    pub spent: usize,
     /// Each crash takes one, and each hang more, since it takes longer.
     pub restarts: usize,
 }
 
 impl Budget {
-    /// The cost that one sweep's wrong answers may take.
-    pub const COST: usize = 32 << 20;
+    /// The cost that one sweep's wrong answers may take. Any that are left then make the check incomplete.
+    pub const COST: usize = 512 << 20;
+    /// The cost up to which inputs that pack many tokens are also taken apart.
+    pub const UNPACKING: usize = 16 << 20;
 
     pub fn charge_restart(&mut self, case: &Case) {
-        let hung = case.answer.error_class() == Some("hang");
-        self.restarts = self.restarts.saturating_sub(if hung { 5 } else { 1 });
+        self.restarts = self.restarts.saturating_sub(if case.answer.is_hang() { 5 } else { 1 });
     }
 }
 
@@ -75,7 +77,7 @@ impl Probe<'_> {
         let step = if inputs.first().is_some_and(|input| input.len() > 1000) { 1 } else { 8 };
         let mut cases = self.until(inputs, step, fits)?;
         let cost: usize = cases.iter().map(|case| CALL_COST + case.input.len()).sum();
-        self.budget.cost = self.budget.cost.saturating_sub(cost);
+        self.budget.spent += cost;
         Ok(cases.pop().filter(|case| fits(self.examiner, case)))
     }
 }

@@ -18,6 +18,7 @@ pub enum Symptom {
     Fault,
     Rejects,
     Accepts,
+    WrongError,
     WrongType,
     HexCase,
     Reordered,
@@ -66,7 +67,7 @@ impl Mark {
 
     /// Whether the symptom is recognised in any input and set aside when there is another, so it needs no masking.
     pub fn is_transparent(self) -> bool {
-        matches!(self.symptom, Symptom::HexCase | Symptom::Reordered)
+        matches!(self.symptom, Symptom::HexCase | Symptom::Reordered | Symptom::WrongError)
     }
 }
 
@@ -75,9 +76,10 @@ fn symptom(examiner: &Examiner, case: &Case) -> Symptom {
     let (mut expected, mut actual) = examiner.sides(case);
     match (&expected, &actual) {
         (_, Value::Fault(_)) if actual.is_fatal() => {
-            return if actual.error_class() == Some("hang") { Symptom::Hang } else { Symptom::Crash };
+            return if actual.is_hang() { Symptom::Hang } else { Symptom::Crash };
         }
         (_, Value::Fault(_)) | (Value::Fault(_), _) => return Symptom::Fault,
+        (Value::Error(_), Value::Error(_)) => return Symptom::WrongError,
         (_, Value::Error(_)) => return Symptom::Rejects,
         (Value::Error(_), _) => return Symptom::Accepts,
         _ => {}
@@ -188,7 +190,7 @@ fn compare(input: &[u8], want: &[u8], got: &[u8], role: Role) -> Symptom {
     let latin1 = |bytes: &[u8]| bytes.iter().map(|&byte| char::from(byte)).collect::<String>();
     let no_replacements = |text: &str| text.replace(char::REPLACEMENT_CHARACTER, "");
     let spaced = |text: &[u8]| lossy(text).replace('+', " ");
-    let blank = |c: char| c.is_whitespace() || c <= ' ' || c == '\u{FEFF}';
+    let blank = |c: char| c.is_whitespace() || ('\x01'..=' ').contains(&c) || c == '\u{FEFF}';
     let (name, value) = meant.split_once('=').unwrap_or(("", &meant));
     let tests: [(Symptom, &dyn Fn() -> bool); 19] = [
         (Symptom::Unchanged, &|| got == input),

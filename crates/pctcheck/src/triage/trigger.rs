@@ -1,6 +1,7 @@
 //! Triggers: what in an input sets off a known cause, so that it can be masked and another cause can show.
 
 use super::{Mark, Symptom};
+use crate::Level;
 use crate::token::{Class, Family, Syntax, Tail, Token};
 
 /// After this many witnesses of one shape, a trigger covers their whole families.
@@ -147,6 +148,28 @@ impl Triggers {
         }
     }
 
+    /// Records that inputs of at least `min_len` bytes may hang the subject.
+    pub(crate) fn learn_length(&mut self, min_len: usize) {
+        let (cause, gross) = (String::new(), Mark { level: Level::Must, symptom: Symptom::Hang });
+        self.known.push(Trigger {
+            cause,
+            gross,
+            fatal: true,
+            elements: Vec::new(),
+            min_len,
+            min_pairs: 0,
+            witnesses: 1,
+        });
+    }
+
+    /// Only those that kill or hang the subject.
+    pub(crate) fn fatal_only(&self) -> Self {
+        Self {
+            syntax: self.syntax,
+            known: self.known.iter().filter(|trigger| trigger.fatal).cloned().collect(),
+        }
+    }
+
     /// Whether any input is known to kill or hang the subject.
     pub fn has_hazards(&self) -> bool {
         self.known.iter().any(|trigger| trigger.fatal)
@@ -169,7 +192,10 @@ impl Triggers {
             let knock_on = trigger.gross.symptom == Symptom::Other
                 && (mark.symptom == Symptom::Accepts
                     || mark.symptom == Symptom::Rejects && trigger.elements.is_empty());
-            trigger.cause != cause && trigger.elements.len() < own && (alike || knock_on)
+            !trigger.cause.is_empty()
+                && trigger.cause != cause
+                && trigger.elements.len() < own
+                && (alike || knock_on)
         };
         self.known.iter().any(|trigger| explains(trigger) && trigger.matches(witness, &tokens, pairs))
     }

@@ -8,6 +8,10 @@ pub mod wtf8;
 pub use answer::{IntoValue, Value};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+/// The source of [`answer`], for the projects that `--rust` builds.
+#[doc(hidden)]
+pub const ANSWER_SOURCE: &str = include_str!("answer.rs");
+
 /// What a subject's strings can hold, which decides the inputs that it gets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Strings {
@@ -101,6 +105,15 @@ impl Value {
         pairs.collect()
     }
 
+    /// What its language calls it, if it stands for no result.
+    pub(crate) fn as_nothing(&self) -> Option<&'static str> {
+        match self {
+            Self::Null => Some("null"),
+            Self::Other(name) if name == "undefined" => Some("undefined"),
+            _ => None,
+        }
+    }
+
     /// The class of a rejection or a fault. Unlike its message, it is stable between releases.
     pub fn error_class(&self) -> Option<&str> {
         match self {
@@ -109,12 +122,22 @@ impl Value {
         }
     }
 
-    /// Whether the subject's process died or hung, and had to be restarted.
+    /// Whether the subject's process died, hung or flooded its output, and had to be restarted.
     pub fn is_fatal(&self) -> bool {
         match self {
-            Self::Fault(_) => matches!(self.error_class(), Some("crash" | "hang")),
+            Self::Fault(_) => matches!(self.error_class(), Some("crash" | "hang" | "flood")),
             _ => false,
         }
+    }
+
+    /// Whether the subject gave no answer in time.
+    pub(crate) fn is_hang(&self) -> bool {
+        self.is_fatal() && self.error_class() == Some("hang")
+    }
+
+    /// How many bytes of text it holds.
+    pub(crate) fn size(&self) -> usize {
+        self.data().map_or_else(|| self.items().unwrap_or_default().iter().map(Self::size).sum(), <[u8]>::len)
     }
 
     /// The value as a baseline pins it: errors without their messages.

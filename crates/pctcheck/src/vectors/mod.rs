@@ -74,6 +74,10 @@ impl fmt::Display for Source {
     }
 }
 
+fn is_alike(listed: &Value, answer: &Value) -> bool {
+    matches!((listed, answer), (Value::Error(_), Value::Error(_))) || listed == answer
+}
+
 fn yes() -> bool {
     true
 }
@@ -103,10 +107,13 @@ impl Vector {
 
     /// Whether it lists `answer`. Any rejection counts as any other.
     pub fn accepts(&self, answer: &Value) -> bool {
-        let same = |listed: &Value| {
-            matches!((listed, answer), (Value::Error(_), Value::Error(_))) || listed == answer
-        };
-        same(&self.expected) || self.allowed.iter().any(same)
+        std::iter::once(&self.expected).chain(&self.allowed).any(|listed| is_alike(listed, answer))
+    }
+
+    /// Whether the reference codec gives its expected answer.
+    pub fn is_met_by_reference(&self) -> Result<bool> {
+        let (strings, input) = self.case()?;
+        Ok(is_alike(&self.expected, &self.full_profile()?.answer(&input, strings)))
     }
 
     /// The kind of strings that its answers hold for, and its input as the profile takes it.

@@ -9,8 +9,6 @@ use super::subjects::Card;
 pub struct Matrix<'a> {
     columns: Vec<Column>,
     rows: Vec<Row<'a>>,
-    /// How many profiles have no column, because only the reference has them and it passes.
-    reference_only: usize,
 }
 
 #[derive(Serialize)]
@@ -56,11 +54,7 @@ pub fn of<'a>(cards: &[Card<'a>]) -> Matrix<'a> {
     let under = |profile: &'static Definition| {
         cards.iter().enumerate().filter(move |(_, card)| card.report.profile == profile.id)
     };
-    let has_others = cards.iter().any(|card| !card.is_reference);
-    let (mut profiles, left_out): (Vec<_>, Vec<_>) =
-        PROFILES.iter().filter(|profile| under(profile).next().is_some()).partition(|profile| {
-            !has_others || under(profile).any(|(_, card)| !card.is_reference || card.state != "ok")
-        });
+    let mut profiles: Vec<_> = PROFILES.iter().filter(|profile| under(profile).next().is_some()).collect();
     profiles.sort_by_key(|profile| PROFILES.iter().position(|first| halves(first).0 == halves(profile).0));
 
     let mut rows: Vec<Row<'a>> = Vec::new();
@@ -86,5 +80,5 @@ pub fn of<'a>(cards: &[Card<'a>]) -> Matrix<'a> {
             Column { family, name, about: profile.about, span, family_size: alike.len() }
         })
     });
-    Matrix { columns: columns.collect(), rows, reference_only: left_out.len() }
+    Matrix { columns: columns.collect(), rows }
 }

@@ -13,7 +13,7 @@ use pctcheck::report::show;
 use pctcheck::{Error, Result};
 use sha2::{Digest, Sha256};
 
-use crate::measure::{Measurements, is_reference};
+use crate::measure::Measurements;
 use crate::run::Run;
 
 /// What marks a page as pctcheck's own.
@@ -28,17 +28,16 @@ const TEMPLATES: [(&str, &str); 4] = [
 
 pub fn render(run: &Run, measurements: &Measurements) -> Result<String> {
     let subjects = subjects::all(run);
-    let shown = || run.reports().filter(|report| !run.is_survey || !is_reference(&report.subject));
-    let mut languages: Vec<_> = shown().map(|report| &report.language).collect();
+    let mut languages: Vec<_> = run.reports().map(|report| &report.language).collect();
     languages.sort();
     languages.dedup();
     let page = context! {
         title => if run.is_survey { "Percent-encoding survey" } else { "Percent-encoding report" },
         is_survey => run.is_survey,
         verdict => super::verdict(run),
-        functions => show::count(shown().count(), "function"),
+        functions => show::count(run.reports().count(), "function"),
         language_count => show::count(languages.len(), "language"),
-        cases => show::count(shown().map(|report| report.cases).sum(), "case"),
+        cases => show::count(run.reports().map(|report| report.cases).sum(), "case"),
         version => env!("CARGO_PKG_VERSION"),
         corpus => pctcheck::vectors::CORPUS_VERSION,
         languages => Serde(&languages),
@@ -47,7 +46,7 @@ pub fn render(run: &Run, measurements: &Measurements) -> Result<String> {
         subjects => Serde(&subjects),
         not_run => Serde(super::alike(&run.not_run)),
         not_measured => Serde(super::alike(&measurements.not_measured)),
-        advice => Serde(&run.advice),
+        advice => Serde(run.notes()),
         style => asset(include_str!("page.css")),
         script => asset(include_str!("page.js")),
     };

@@ -8,14 +8,12 @@ use pctcheck::subject::Claim;
 use serde::Serialize;
 
 use crate::format::text::outcome;
-use crate::measure::is_reference;
 use crate::run::Run;
 
 #[derive(Serialize)]
 pub struct Card<'a> {
     pub id: String,
     pub report: &'a Report,
-    pub is_reference: bool,
     /// The worst that is to be said of it: ok, differs, should, must, changed or incomplete.
     pub state: String,
     outcome: String,
@@ -99,7 +97,6 @@ fn card<'a>(report: &'a Report, ids: &mut Ids) -> Card<'a> {
     Card {
         id,
         report,
-        is_reference: is_reference(&report.subject),
         state: state(report),
         outcome: outcome(report),
         cases: show::count(report.cases, "case"),

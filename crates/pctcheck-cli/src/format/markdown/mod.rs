@@ -10,7 +10,7 @@ use pctcheck::subject::Claim;
 use self::inert::{block, code, prose, table};
 use super::text::outcome;
 use super::{alike, verdict};
-use crate::measure::{Measurements, is_reference};
+use crate::measure::Measurements;
 use crate::run::{NotRun, Run};
 
 /// How the summary of a survey starts.
@@ -21,7 +21,7 @@ pub fn render(run: &Run) -> String {
     out += &subjects(run.reports());
     out += &troubles("Not run", &run.not_run);
     out.extend(run.reports().filter(|report| has_details(report)).map(details));
-    out.extend(run.advice.iter().map(|advice| format!("**Note:** {}\n\n", prose(advice))));
+    out += &notes(run);
     out.trim_end().to_owned() + "\n"
 }
 
@@ -30,21 +30,17 @@ pub fn survey(run: &Run, measurements: &Measurements, in_folder: bool) -> String
     let (version, corpus) = (env!("CARGO_PKG_VERSION"), pctcheck::vectors::CORPUS_VERSION);
     let mut out = format!("{SURVEY_TITLE}\n\nVersion {version}, corpus {corpus}: {}.\n\n", verdict(run));
     out += "A *finding* departs from the standard that a function claims. A *difference* departs from the \
-            nearest profile, which the function does not claim, and is no defect.\n\n";
+            nearest profile, which the function does not claim. It is not judged, and may or may not be a bug.\n\n";
     if in_folder {
         out += "[index.html](index.html) has every finding with its diff, clause and command; open it in a \
                 browser. [survey.json](survey.json) has the data.\n\n";
     }
     out += &troubles("Not run", &run.not_run);
     out += &measured::render(measurements);
-    let (passing, listed): (Vec<_>, Vec<_>) =
-        run.reports().partition(|report| is_reference(&report.subject) && report.findings.is_empty());
     out += "## Results\n\n";
-    if !passing.is_empty() {
-        out += &format!("The reference codec passes {}.\n\n", show::count(passing.len(), "profile"));
-    }
-    out += &subjects(listed.iter().copied());
-    for report in listed.iter().filter(|report| !report.findings.is_empty()) {
+    out += &notes(run);
+    out += &subjects(run.reports());
+    for report in run.reports().filter(|report| !report.findings.is_empty()) {
         out += &format!("### {}\n\n", code(&report.subject));
         let rows = report.findings.iter().map(|finding| {
             let words = [report.label(finding), prose(&finding.summary), prose(&finding.clause)];
@@ -53,6 +49,10 @@ pub fn survey(run: &Run, measurements: &Measurements, in_folder: bool) -> String
         out += &table(&["Level", "What it does", "Clause", "Input", "Expected", "Actual"], rows);
     }
     out.trim_end().to_owned() + "\n"
+}
+
+fn notes(run: &Run) -> String {
+    run.notes().iter().map(|note| format!("**Note:** {}\n\n", prose(note))).collect()
 }
 
 fn subjects<'a>(reports: impl Iterator<Item = &'a Report>) -> String {

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from struct import pack, unpack
+from types import ModuleType
 
 LIST, MAP, TEXT, BYTES, NULL, OTHER, ERROR = b"lmtbnoe"
 
@@ -70,15 +71,20 @@ def answer(call: Callable[[object], object], inputs: Iterable[object]) -> bytes:
             heads.append(len(text) << 8 | ERROR)
             data.append(text)
     body = b"".join(data)
+    if len(body) >> 24:
+        # A head could not hold such a size, and pctcheck reads no further.
+        return pack("<II", len(heads), min(len(body), 0xFFFFFFFF))
     return pack(f"<{2 + len(heads)}I", len(heads), len(body), *heads) + body
 
 
 def main(strings: str, setup: str, expression: str) -> None:
     del sys.argv[1:]
     with open(3, "rb") as requests, open(4, "wb") as replies:
-        scope: dict[str, object] = {"__name__": "pctcheck_subject"}
-        exec(compile(setup, "<setup>", "exec"), scope)
-        call = eval(compile(f"lambda x: (\n{expression}\n)", "<expression>", "eval"), scope)
+        # Dataclasses, enums and pickle look a class's module up by its name.
+        module = sys.modules["pctcheck_subject"] = ModuleType("pctcheck_subject")
+        exec(compile(setup, "<setup>", "exec", dont_inherit=True), vars(module))
+        source = f"lambda x: (\n{expression}\n)"
+        call = eval(compile(source, "<expression>", "eval", dont_inherit=True), vars(module))
         replies.write(f"pctcheck 1 {strings} python {sys.version.split()[0]}\n".encode())
         replies.flush()
         while header := requests.read(8):

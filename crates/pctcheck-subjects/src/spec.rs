@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Launch, Subject, one_liner};
-use crate::{Error, Profile, Result};
+use pctcheck::subject::Launch;
+use pctcheck::{Error, Profile, Result, Subject};
+
+use crate::one_liner;
 
 /// Where a function is and how to call it.
 #[derive(Debug, Clone, Default)]

@@ -3,7 +3,7 @@
   const { readSync, writeSync } = require("node:fs");
   const { Buffer } = require("node:buffer");
   const { isUint8Array, isArrayBuffer, isMap, isStringObject } = require("node:util").types;
-  const { Array, Error, Object, String, Symbol, Uint8Array, Uint32Array, process } = globalThis;
+  const { Array, Object, String, Symbol, Uint8Array, Uint32Array, process } = globalThis;
   const [LIST, MAP, TEXT, WIDE, BYTES, NULL, OTHER, ERROR] = Buffer.from("lmtwbnoe");
   // The platform raises these two on purpose, although their class is TypeError.
   const MEANT = ["ERR_INVALID_URL", "ERR_ENCODING_INVALID_ENCODED_DATA"];
@@ -125,8 +125,6 @@
   return async (call, asBytes) => {
     const greeting = Buffer.from(`pctcheck 1 ${asBytes ? "bytes" : "utf16"} node ${process.versions.node}\n`);
     write(greeting, greeting.length);
-    // Stack traces are never shown, and cost most of a rejection's time.
-    Error.stackTraceLimit = 0;
     for (;;) {
       [headCount, dataSize, runStart] = [2, 0, 2];
       const next = receive(asBytes);

@@ -1,9 +1,12 @@
 //! Finding the profile that a function is nearest to, and how it differs.
 
+mod suggestion;
+
 use std::collections::HashSet;
 
 use serde::Serialize;
 
+pub use self::suggestion::Suggestion;
 use crate::check::{Options, check};
 use crate::examiner::{Case, Examiner};
 use crate::inputs::alphabet::{self, SPECIAL_CHARS, escaped};
@@ -28,9 +31,11 @@ pub struct Identity {
     pub summary: String,
     /// Whether it has no difference at all.
     pub exact: bool,
-    /// The declaration that covers the difference, as far as one can.
+    /// The contract that it was given.
     pub contract: Contract,
-    /// What no declaration covers.
+    /// Further declarations that would cover some of its findings.
+    pub suggestions: Vec<Suggestion>,
+    /// Its findings under that profile and contract.
     pub findings: Vec<Finding>,
     /// Other profiles that it meets as it is, on the same sample of inputs.
     pub also_conforms_to: Vec<&'static str>,
@@ -61,6 +66,8 @@ struct Distance {
     differences: usize,
     /// Wrong answers that no declaration could cover.
     faults: usize,
+    /// Answers to ill-formed input that are allowed, but not the canonical one.
+    liberties: usize,
 }
 
 fn verdict(profile: &Profile, strings: Strings, case: &Case) -> Verdict {
@@ -79,18 +86,29 @@ fn distance(profile: &Profile, strings: Strings, cases: &[Case]) -> Option<(Dist
         covered += 1;
         conforms &= !wrong;
         distance.differences += 1000 * usize::from(well_formed && verdict != Verdict::Right);
+        let takes_liberty =
+            verdict == Verdict::Allowed && case.answer != profile.answer(&case.input, strings);
+        distance.liberties += usize::from(!well_formed && takes_liberty);
         distance.faults += usize::from(wrong && !(well_formed && profile.role() == Role::Encodes));
     }
     (covered > 0)
         .then(|| (Distance { differences: distance.differences.div_ceil(covered), ..distance }, conforms))
 }
 
-/// Each profile that takes such input with its [`distance`], the nearest first.
-fn ranking(takes: Takes, strings: Strings, cases: &[Case]) -> Vec<(Distance, bool, Profile)> {
-    let profiles = PROFILES
-        .iter()
-        .map(Profile::from)
-        .filter(|profile| profile.takes() == takes && profile.role() != Role::Property);
+/// Every profile that names a standard.
+fn standard_profiles() -> impl Iterator<Item = Profile> {
+    PROFILES.iter().map(Profile::from).filter(|profile| profile.role() != Role::Property)
+}
+
+/// Each of `profiles` that takes the subject's kind of input with its [`distance`], the nearest first.
+fn ranking(
+    examiner: &Examiner,
+    profiles: impl Iterator<Item = Profile>,
+    cases: &[Case],
+) -> Vec<(Distance, bool, Profile)> {
+    let (own, strings) = (&examiner.profile, examiner.strings);
+    let profiles = profiles.filter(|profile| profile.takes() == own.takes());
+    let profiles = profiles.map(|profile| profile.in_language(own.language()));
     let measure = |profile| {
         distance(&profile, strings, cases).map(|(distance, conforms)| (distance, conforms, profile))
     };
@@ -119,13 +137,23 @@ pub(crate) fn exact_match(examiner: &mut Examiner, report: &Report) -> Result<Op
         return Ok(None);
     }
     cases.extend(sample(examiner)?);
-    let nearest = ranking(examiner.profile.takes(), examiner.strings, &cases).into_iter().next();
-    let exact = nearest
-        .filter(|(distance, _, profile)| *distance == Distance::default() && profile.id() != report.profile);
+    let nearest = ranking(examiner, standard_profiles(), &cases).into_iter().next();
+    let exact = nearest.filter(|(distance, _, profile)| {
+        (distance.differences, distance.faults) == (0, 0) && profile.id() != report.profile
+    });
     Ok(exact.map(|(.., profile)| profile.id()))
 }
 
-/// The declaration under which `profile` gives the sampled answer for each ASCII character.
+/// `profile` with the sets of `more` added to those of its contract.
+fn also_declaring(profile: &Profile, more: &Contract) -> Result<Profile> {
+    let mut contract = profile.contract().clone();
+    contract.keeps += &more.keeps;
+    contract.escapes += &more.escapes;
+    contract.leaves_escaped += &more.leaves_escaped;
+    profile.clone().with_contract(contract)
+}
+
+/// The further declaration under which `profile` gives the sampled answer for each ASCII character.
 fn declaration(profile: &Profile, strings: Strings, cases: &[Case]) -> Contract {
     let mut contract = Contract::default();
     let differing: Vec<_> =
@@ -141,58 +169,61 @@ fn declaration(profile: &Profile, strings: Strings, cases: &[Case]) -> Contract 
             let mends = |trial: Profile| {
                 differing.iter().filter(about).any(|case| verdict(&trial, strings, case) == Verdict::Right)
             };
-            profile.clone().with_contract(trial).is_ok_and(mends)
+            also_declaring(profile, &trial).is_ok_and(mends)
         });
         field.into_iter().for_each(|field| field(&mut contract).push(c));
     }
     contract
 }
 
-/// Names the nearest profile to `subject`, whose own profile only says whether it takes text or pairs.
-pub fn identify(subject: &Subject) -> Result<Identity> {
+/// Names the nearest of `candidates` to `subject`, whose own profile only says whether it takes text or pairs.
+pub fn identify(subject: &Subject, candidates: Vec<Profile>) -> Result<Identity> {
     let mut probe = subject.clone();
     let neutral =
         if subject.profile.takes() == Takes::Pairs { "common/form-serialize" } else { "property/no-crash" };
     // What the subject cannot be given stays withheld.
-    let limits = subject.profile.contract().input_limits();
-    probe.profile = Profile::named(neutral)?.with_contract(limits.clone())?;
+    probe.profile = Profile::named(neutral)?.with_contract(subject.profile.contract().input_limits())?;
     let mut examiner = Examiner::start(&probe).map_err(|error| error.at(&subject.name))?;
     let (cases, strings) = (sample(&mut examiner)?, examiner.strings);
-    let ranking = ranking(probe.profile.takes(), strings, &cases);
     // A difference that a declaration covers is a smaller one than any other.
-    let declare = |(_, _, profile): &(Distance, bool, Profile)| {
-        let contract = declaration(profile, strings, &cases);
-        let (left, _) = distance(&profile.clone().with_contract(contract.clone()).ok()?, strings, &cases)?;
+    let declare = |(_, _, profile): (Distance, bool, Profile)| {
+        let contract = declaration(&profile, strings, &cases);
+        let (left, _) = distance(&also_declaring(&profile, &contract).ok()?, strings, &cases)?;
         let declared = contract.keeps.len() + contract.escapes.len() + contract.leaves_escaped.len();
-        Some(((left.differences, declared, left.faults), profile.clone(), contract))
+        Some(((left.differences, declared, left.faults), profile, contract))
     };
-    // A profile that allows any set says too little about a function's own.
-    let is_specific = |(.., profile): &&(Distance, bool, Profile)| !profile.id().starts_with("common/form-");
-    let nearest = ranking
-        .iter()
-        .filter(is_specific)
-        .take(CANDIDATES)
-        .filter_map(declare)
-        .min_by_key(|(cost, ..)| *cost);
-    let ((undeclared, ..), nearest, Contract { keeps, escapes, leaves_escaped, .. }) =
-        nearest.ok_or_else(|| crate::Error::new("no case could run").at(&subject.name))?;
-    let contract = Contract { keeps, escapes, leaves_escaped, ..limits };
-    probe.profile = nearest.clone().with_contract(contract.clone())?;
-    let findings = match check(&probe, Options { depth: Depth::Quick, ..Options::default() }) {
-        Ok(report) => report.findings,
-        Err(error) => return Err(error.hint("it is near no profile: check the expression")),
+    // A property, or a profile that allows any set, says too little about a function's own.
+    let is_given = candidates.len() == 1;
+    let is_specific =
+        |profile: &Profile| profile.role() != Role::Property && !profile.id().starts_with("common/form-");
+    let candidates = candidates.into_iter().filter(|profile| is_given || is_specific(profile));
+    let near = ranking(&examiner, candidates, &cases).into_iter().take(CANDIDATES);
+    let ((undeclared, ..), nearest, inferred) = (near.filter_map(declare).min_by_key(|(cost, ..)| *cost))
+        .ok_or_else(|| crate::Error::new("no case could run").at(&subject.name))?;
+    let mut findings_under = |profile: Profile| {
+        probe.profile = profile;
+        let report = check(&probe, Options { depth: Depth::Quick, ..Options::default() });
+        report.map(|report| report.findings).map_err(|error| match is_given {
+            true => error,
+            false => error.hint("it is near no profile: check the expression"),
+        })
+    };
+    let findings = findings_under(nearest.clone())?;
+    let uncovered = match inferred == Contract::default() {
+        true => findings.clone(),
+        false => findings_under(also_declaring(&nearest, &inferred)?)?,
     };
 
     let declared = [
-        ("escapes", &contract.escapes),
-        ("keeps", &contract.keeps),
-        ("does not decode", &contract.leaves_escaped),
+        ("escapes", &inferred.escapes),
+        ("keeps", &inferred.keeps),
+        ("does not decode", &inferred.leaves_escaped),
     ];
     let declared = declared.into_iter().filter(|(_, set)| !set.is_empty());
     let mut differences: Vec<_> =
         declared.map(|(verb, set)| format!("{verb} {}", show::characters(set.bytes()))).collect();
-    match &findings[..] {
-        [_, _, _, ..] => differences.push(format!("has {}", show::count(findings.len(), "finding"))),
+    match &uncovered[..] {
+        [_, _, _, ..] => differences.push(format!("has {}", show::count(uncovered.len(), "finding"))),
         few => differences.extend(few.iter().map(|finding| finding.summary.clone())),
     }
     let summary = match differences.split_last() {
@@ -201,9 +232,10 @@ pub fn identify(subject: &Subject) -> Result<Identity> {
         Some((only, [])) => format!("{}, except that it {only}", nearest.id()),
         Some((last, rest)) => format!("{}, except that it {} and {last}", nearest.id(), rest.join(", ")),
     };
-    let witnesses = witnesses(&examiner, &findings);
+    let witnesses = witnesses(&examiner, &uncovered);
     let allows_witnesses =
         |other: &Profile| distance(other, strings, &witnesses).is_none_or(|(_, conforms)| conforms);
+    let ranking = ranking(&examiner, standard_profiles(), &cases);
     let others = ranking
         .iter()
         .filter(|(_, conforms, other)| *conforms && other.id() != nearest.id() && allows_witnesses(other));
@@ -212,7 +244,8 @@ pub fn identify(subject: &Subject) -> Result<Identity> {
         profile: nearest.id(),
         exact: differences.is_empty(),
         summary,
-        contract,
+        contract: nearest.contract().clone(),
+        suggestions: suggestion::suggestions(&inferred, nearest.contract()),
         also_conforms_to: others.map(|(.., profile)| profile.id()).collect(),
         findings,
     })

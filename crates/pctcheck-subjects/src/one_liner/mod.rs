@@ -1,0 +1,67 @@
+//! Adapters made from one expression over `x`.
+
+mod cargo;
+
+use std::ffi::OsString;
+
+use pctcheck::Result;
+use pctcheck::subject::Launch;
+use pctcheck::value::{ANSWER_SOURCE, Takes};
+
+use crate::Spec;
+
+fn launch(command: impl IntoIterator<Item = impl Into<OsString>>, spec: &Spec) -> Launch {
+    Launch { folder: spec.folder.clone(), private_channel: true, ..Launch::new(command) }
+}
+
+pub fn node(expression: &str, spec: &Spec) -> Launch {
+    let adapter = include_str!("../../adapters/node.js").trim_end().trim_end_matches(';');
+    let setup = &spec.setup;
+    let awaits = if expression.contains("await") { "async " } else { "" };
+    let serve = format!("pctcheckServe({awaits}(x) => (\n{expression}\n), {});", spec.bytes);
+    // Only a module can have import statements, and only a script lets a one-liner be sloppy.
+    let imports = setup
+        .split(['\n', ';'])
+        .filter_map(|statement| statement.trim_start().strip_prefix("import"))
+        .any(|rest| rest.starts_with([' ', '{', '*', '"', '\'']) && !rest.trim_start().starts_with('('));
+    if imports {
+        let source = format!(
+            "import {{ createRequire as pctcheckRequire }} from 'node:module';\n\
+             globalThis.require = pctcheckRequire(process.cwd() + '/');\n\
+             const pctcheckServe = (\n{adapter}\n)(globalThis.require);\n{setup}\n;{serve}"
+        );
+        return launch(["node", "--input-type=module", "--eval", &source], spec);
+    }
+    let source = format!("(async (pctcheckServe) => {{\n{setup}\n;{serve}\n}})((\n{adapter}\n)(require));");
+    launch(["node", "--eval", &source], spec)
+}
+
+pub fn python(expression: &str, spec: &Spec) -> Launch {
+    let strings = if spec.bytes { "bytes" } else { "codepoints" };
+    launch(
+        ["python3", "-c", include_str!("../../adapters/python.py"), strings, &spec.setup, expression],
+        spec,
+    )
+}
+
+pub fn rust(expression: &str, spec: &Spec, takes: Takes) -> Result<Launch> {
+    let (strings, parameter, argument) = match (takes, spec.bytes) {
+        (Takes::Pairs, _) => ("utf8", "&[(&str, &str)]", "&input.pairs()"),
+        (Takes::Text, true) => ("bytes", "&[u8]", "input.bytes()"),
+        (Takes::Text, false) => ("utf8", "&str", "input.text()"),
+    };
+    let setup = spec.setup.trim();
+    let semicolon = if setup.is_empty() { "" } else { ";" };
+    let main = format!(
+        "#![allow(warnings)]\nmod adapter;\n#[path = \".\"]\nmod value {{\n    pub mod answer;\n}}\n\n\
+         fn subject(x: {parameter}) -> value::answer::Value {{\n{setup}{semicolon}\nanswer!(\n{expression}\n)\n}}\n\n\
+         fn main() {{\n    adapter::serve(\"{strings}\", |input| subject({argument}));\n}}\n"
+    );
+    let sources = [
+        ("main.rs", &*main),
+        ("adapter.rs", include_str!("../../adapters/rust.rs")),
+        ("answer.rs", ANSWER_SOURCE),
+    ];
+    let binary = cargo::Project::of(spec)?.build(&sources, parameter)?;
+    Ok(launch([binary], spec))
+}
