@@ -10,10 +10,12 @@ mod choices;
 mod error;
 pub mod examiner;
 pub mod files;
+mod fit;
 pub mod fuzz_target;
 pub mod identify;
 pub mod inputs;
 mod language;
+mod model;
 #[doc(hidden)]
 pub mod os;
 pub mod profile;

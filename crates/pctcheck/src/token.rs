@@ -182,7 +182,7 @@ impl Script {
 }
 
 /// The bytes of the escapes that `text` starts with, as many as one UTF-8 sequence could ever have had.
-fn escaped_bytes(text: &[u8]) -> impl Iterator<Item = u8> {
+fn escaped_bytes(text: &[u8]) -> impl Iterator<Item = u8> + Clone {
     (0..6).map_while(|index| escape_at(text, index * 3))
 }
 
@@ -197,12 +197,12 @@ pub fn leading_escaped_char(text: &[u8]) -> Option<char> {
     wtf8::leading_char(&bytes)
 }
 
-/// The flaw of an escaped sequence that starts with `lead`, and how many bytes belong to it.
-fn bad_sequence(lead: u8, text: &[u8]) -> (Flaw, usize) {
+/// The flaw of a sequence that starts with `lead` and the `later` bytes, and how many bytes belong to it.
+pub fn bad_sequence(lead: u8, later: impl Iterator<Item = u8> + Clone) -> (Flaw, usize) {
     let claimed = (lead.leading_ones() as usize).min(6);
-    let continuations =
-        escaped_bytes(text).take(claimed).skip(1).take_while(|byte| byte & 0xC0 == 0x80).count();
-    let flaw = match (lead, escape_at(text, 3).filter(|_| continuations > 0)) {
+    let mut continuations = later.take(claimed.saturating_sub(1)).take_while(|byte| byte & 0xC0 == 0x80);
+    let length = 1 + continuations.clone().count();
+    let flaw = match (lead, continuations.next()) {
         (0x80..=0xBF, _) => Flaw::Continuation,
         (0xF8.., _) => Flaw::BadLead,
         (0xC0 | 0xC1, Some(_)) | (0xE0, Some(..0xA0)) | (0xF0, Some(..0x90)) => Flaw::Overlong,
@@ -210,11 +210,11 @@ fn bad_sequence(lead: u8, text: &[u8]) -> (Flaw, usize) {
         (0xF4, Some(0x90..)) | (0xF5.., Some(_)) => Flaw::TooLarge,
         _ => Flaw::Truncated,
     };
-    (flaw, 1 + continuations)
+    (flaw, length)
 }
 
 /// What a lax number parser could take for digits after a `%`, and its length.
-fn tail(text: &[u8]) -> (Tail, usize) {
+pub fn tail(text: &[u8]) -> (Tail, usize) {
     let hex = u8::is_ascii_hexdigit;
     let sign = |byte: &u8| matches!(byte, b'+' | b'-' | b' ' | b'\t'..=b'\r');
     let digit = |at: usize| {
@@ -240,7 +240,7 @@ pub fn leading_token(text: &[u8], escapes: bool) -> (Class, usize) {
             (Some(c), _) if c.is_ascii() => (Class::EscapedAscii(c as u8), 3),
             (Some(c), _) => (Class::EscapedChar(Script::of(c)), 3 * c.len_utf8()),
             (None, Some(lead)) => {
-                let (flaw, bytes) = bad_sequence(lead, text);
+                let (flaw, bytes) = bad_sequence(lead, escaped_bytes(text).skip(1));
                 (Class::BadUtf8(flaw), 3 * bytes)
             }
             (None, None) => {

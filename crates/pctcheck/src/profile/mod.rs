@@ -10,6 +10,7 @@ mod latitude;
 mod operation;
 mod rejection;
 mod room;
+mod stages;
 mod structure;
 #[cfg(test)]
 mod tests;
@@ -26,7 +27,8 @@ pub use self::contract::{Contract, Via};
 use self::decoder::{Reading, ascii_bits};
 use self::ill_formed::Ruling;
 use self::operation::Operation;
-pub(crate) use self::structure::sort_by_name;
+pub(crate) use self::stages::Layout;
+use self::structure::sort_by_name;
 pub(crate) use self::url::dots;
 use crate::token::Syntax;
 use crate::value::{Strings, Takes, Value, pairs, wtf8};

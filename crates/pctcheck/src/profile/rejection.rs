@@ -12,6 +12,13 @@ impl Profile {
         self.classify(answer);
     }
 
+    /// The same for one function's answer in a comparison.
+    pub(crate) fn settle_side(&self, answer: &mut Value) {
+        let mut both = Value::List(vec![std::mem::replace(answer, Value::Null)]);
+        self.settle(&mut both);
+        *answer = self.each_side(&mut both)[0].clone();
+    }
+
     /// Writes the pairs of a parser or of a map in one way, whatever their container was.
     pub(crate) fn flatten(&self, answer: &mut Value) {
         for answer in self.each_side(answer) {

@@ -1,0 +1,227 @@
+//! Every departure that puts one counterexample right, each with as narrow a condition as can be.
+
+use std::ops::Range;
+
+use super::evidence::Observation;
+use crate::inputs::alphabet::escaped;
+use crate::model::action::{Action, ON_A_FIELD, ON_A_MATCH, Unit};
+use crate::model::condition::{Condition, Elsewhere, Side};
+use crate::model::list::{ListChange, WITHOUT_A_PARAMETER};
+use crate::model::symbol::{EDGE, Piece, Symbol, Symbols};
+use crate::model::{Departure, Extent, Model, Rule, Site, Stage};
+use crate::profile::Layout;
+use crate::value::{Value, pairs};
+
+/// With more pieces that matter, a text is taken as one word.
+const MOST_PIECES: usize = 5;
+/// A longer text can only have been cut.
+const LONGEST_WORD: usize = 24;
+/// Stands for a constant that is yet to be read from the answer.
+const UNKNOWN: &[u8] = b"zqmzq";
+
+/// A departure that may be the one.
+#[derive(Debug, Clone)]
+pub struct Candidate {
+    pub departure: Departure,
+    /// Whether it goes before the model's other departures, or after them.
+    pub is_first: bool,
+    /// The site of the counterexample that its condition was read from, and the pieces of its row there.
+    pub origin: Option<(usize, Range<usize>)>,
+}
+
+impl Candidate {
+    pub fn added_to<'a>(&'a self, model: &Model<'a>) -> Model<'a> {
+        model.with(&self.departure, self.is_first)
+    }
+
+    /// The same with `change` made to its rule.
+    pub fn changed(&self, change: impl FnOnce(&mut Rule)) -> Self {
+        let mut changed = self.clone();
+        if let Departure::Text(rule) = &mut changed.departure {
+            change(rule);
+        }
+        changed
+    }
+}
+
+/// Whether shrinking put it in place of something that did not matter.
+pub fn is_padding(symbol: Symbol) -> bool {
+    matches!(u8::try_from(symbol), Ok(b'x' | b'k' | b'v'))
+}
+
+/// The places of the pieces that are neither padding nor a part of another, as the digits of `%41` are.
+pub fn telling(pieces: &[Piece]) -> Vec<usize> {
+    let mut reach = 0;
+    let is_telling = |&at: &usize| {
+        let is_own = pieces[at].start >= reach;
+        reach = reach.max(pieces[at].reach);
+        is_own && !is_padding(pieces[at].symbol)
+    };
+    (0..pieces.len()).filter(is_telling).collect()
+}
+
+/// The candidates that make `model` predict `witness`, whose `sites` are given.
+pub fn all(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Candidate> {
+    let mut proposed: Vec<_> = whole_departures(model, witness, sites).into_iter().map(|it| (it, None)).collect();
+    for (index, site) in sites.iter().enumerate().filter(|(_, site)| site.pieces.len() <= LONGEST_WORD) {
+        for row in rows(site) {
+            let rules = rules_for(model, witness, site, &row).into_iter();
+            proposed.extend(rules.map(|rule| (Departure::Text(rule), Some((index, row.clone())))));
+        }
+    }
+    let mut fitting: Vec<Candidate> = Vec::new();
+    for (departure, origin) in proposed {
+        let stage = |departure: &Departure| departure.rule().map(|rule| rule.stage);
+        let has_rival = model.departures.iter().any(|other| stage(other) == stage(&departure));
+        let mut places = [true, false].into_iter().take(1 + usize::from(has_rival));
+        if let Some(is_first) = places.find(|&is_first| witness.is_predicted_by(&model.with(&departure, is_first)))
+            && fitting.iter().all(|other| other.departure != departure)
+        {
+            fitting.push(Candidate { departure, is_first, origin });
+        }
+    }
+    fitting
+}
+
+/// The departures that have no condition.
+fn whole_departures(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Departure> {
+    let mut all = Vec::new();
+    if let Value::Error(_) = witness.answer {
+        all.extend(witness.answer.error_class().map(|class| Departure::ErrorClass(class.into())));
+    }
+    if model.reference.layout != Layout::OneField {
+        let count = model.predict(&witness.input).answer.items().map_or_else(|| pairs::split(&witness.input).count(), <[_]>::len);
+        let mut changes = WITHOUT_A_PARAMETER.to_vec();
+        changes.extend((count > 1).then(|| ListChange::KeepFirst(count - 1)));
+        changes.extend([",", ", ", ";", " ", "|", ""].map(|joint| ListChange::JoinValues(joint.into())));
+        let unknown = Departure::List(ListChange::JoinWith(UNKNOWN.into()));
+        changes.extend(read_unknown(&model.with(&unknown, true), witness).map(ListChange::JoinWith));
+        all.extend(changes.into_iter().map(Departure::List));
+    }
+    for site in sites {
+        let rule = |action| rule_at(site, Condition::default(), Extent::Field, action);
+        let mut actions = field_actions(site, witness);
+        // Shrinking leaves one unit more than the function keeps, or one character of several units.
+        for unit in [Unit::Utf16, Unit::Characters, Unit::Bytes] {
+            let count = unit.count(&site.text);
+            actions.extend((count.saturating_sub(4).max(4)..count).map(|kept| Action::Cut(kept, unit)));
+        }
+        let written = constants(model, witness, &rule(Action::Drop));
+        actions.extend(written.iter().filter_map(|constant| wrapping(constant, &site.text)));
+        all.extend(actions.into_iter().map(|action| Departure::Text(rule(action))));
+    }
+    all
+}
+
+fn field_actions(site: &Site, witness: &Observation) -> Vec<Action> {
+    let mut actions = ON_A_FIELD.to_vec();
+    actions.retain(|action| match action {
+        Action::Unconverted | Action::OnlyPlusConverted => matches!(site.stage, Stage::Convert | Stage::Utf8),
+        Action::ConvertAgain => site.stage == Stage::After,
+        _ => true,
+    });
+    if let (Value::Error(_), Some(class)) = (&witness.answer, witness.answer.error_class()) {
+        actions.push(Action::DecodeOrReject(class.into()));
+    }
+    actions
+}
+
+/// The stretches of a site that could be a rule's row.
+fn rows(site: &Site) -> Vec<Range<usize>> {
+    let (telling, count) = (telling(&site.pieces), site.pieces.len());
+    let (Some(&first), Some(&last)) = (telling.first(), telling.last()) else { return Vec::new() };
+    if telling.len() > MOST_PIECES {
+        return vec![0..count];
+    }
+    let near = first.saturating_sub(1)..count.min(last + 4);
+    let all = near.clone().flat_map(|start| (start + 1..=near.end).map(move |end| start..end));
+    let touches = |row: &Range<usize>| telling.iter().any(|at| row.contains(at)) || row.len() == 1;
+    all.filter(|row| touches(row) && (row.len() <= 3 || *row == (first..last + 1))).collect()
+}
+
+fn rule_at(site: &Site, condition: Condition, extent: Extent, action: Action) -> Rule {
+    Rule { stage: site.stage, scope: site.field.scope, condition, extent, action }
+}
+
+/// The condition that `row` of `site` meets, with all else there that might matter.
+fn narrowest(site: &Site, row: &Range<usize>) -> Condition {
+    let symbol = |at: Option<usize>| Symbols::one(at.and_then(|at| site.pieces.get(at)).map_or(EDGE, |it| it.symbol));
+    let others = telling(&site.pieces).into_iter().filter(|at| at + 1 < row.start || *at > row.end);
+    let elsewhere = |at: usize| {
+        let side = if at < row.start { Side::Earlier } else { Side::Later };
+        Elsewhere { side, symbols: symbol(Some(at)), present: true }
+    };
+    Condition {
+        row: row.clone().map(|at| symbol(Some(at))).collect(),
+        before: symbol(row.start.checked_sub(1)),
+        after: symbol(Some(row.end)),
+        elsewhere: others.map(elsewhere).collect(),
+        ..Condition::default()
+    }
+}
+
+fn rules_for(model: &Model<'_>, witness: &Observation, site: &Site, row: &Range<usize>) -> Vec<Rule> {
+    let condition = narrowest(site, row);
+    let rule = |extent, action| rule_at(site, condition.clone(), extent, action);
+    let (first, last) = (site.pieces[row.start], site.pieces[row.end - 1]);
+    let class = witness.answer.error_class().unwrap_or_default().to_owned();
+    let mut rules = Vec::new();
+    match witness.answer {
+        Value::Error(_) => rules.push(rule(Extent::Match, Action::Reject(class))),
+        Value::Fault(_) => return vec![rule(Extent::Match, Action::Fail(class))],
+        _ => {}
+    }
+    let claims = last.symbol >= crate::model::symbol::MALFORMED || last.claimed_end(&site.text) != last.end;
+    for extent in [Extent::Match, Extent::Claimed].into_iter().take(1 + usize::from(claims && first.end > first.start)) {
+        rules.extend(ON_A_MATCH.iter().map(|action| rule(extent, action.clone())));
+        let mut written = constants(model, witness, &rule(extent, Action::Drop));
+        rules.extend(written.iter().filter_map(|it| wrapping(it, &site.text[first.start..last.end])).map(|it| rule(extent, it)));
+        if site.stage == Stage::Input {
+            written.extend([&b"&"[..], b"=", b"/"].map(Vec::from));
+        }
+        rules.extend(written.into_iter().filter(|it| !it.is_empty()).map(|it| rule(extent, Action::Write(it))));
+    }
+    rules.extend(field_actions(site, witness).into_iter().map(|action| rule(Extent::Field, action)));
+    rules.extend([Extent::Rest, Extent::Head].map(|extent| rule(extent, Action::Drop)));
+    rules.push(rule(Extent::Rest, Action::Keep));
+    if model.reference.layout != Layout::OneField && !matches!(site.stage, Stage::Input | Stage::Output) {
+        rules.extend([Extent::Pair, Extent::LaterPairs, Extent::Value].map(|extent| rule(extent, Action::Drop)));
+    }
+    rules
+}
+
+/// What `rule` may write in place of its own action, going by the witness's answer.
+fn constants(model: &Model<'_>, witness: &Observation, rule: &Rule) -> Vec<Vec<u8>> {
+    let unknown = Departure::Text(Rule { action: Action::Write(UNKNOWN.into()), ..rule.clone() });
+    let Some(seen) = read_unknown(&model.with(&unknown, true), witness) else { return Vec::new() };
+    // What is written before the conversion shows in its converted form.
+    let mut all = match rule.stage {
+        Stage::Input | Stage::Before if model.reference.encodes() => {
+            vec![pct_codec::decode(&seen).into(), pct_codec::form::decode(&seen).into_owned().into()]
+        }
+        Stage::Input | Stage::Before => vec![seen.clone(), escaped(&seen)],
+        _ => vec![seen],
+    };
+    all.dedup();
+    all
+}
+
+/// What stands in the witness's answer where the model's has [`UNKNOWN`].
+fn read_unknown(model: &Model<'_>, witness: &Observation) -> Option<Vec<u8>> {
+    let (predicted, actual) = (flat(&model.predict(&witness.input).answer)?, flat(&witness.answer)?);
+    let at = predicted.windows(UNKNOWN.len()).position(|window| window == UNKNOWN)?;
+    let seen = actual.strip_prefix(&predicted[..at])?.strip_suffix(&predicted[at + UNKNOWN.len()..])?;
+    (seen.len() <= 64).then(|| seen.into())
+}
+
+fn flat(answer: &Value) -> Option<Vec<u8>> {
+    let items = || Some(answer.items()?.iter().map(flat).collect::<Option<Vec<_>>>()?.join(&pairs::AND));
+    answer.data().map(Vec::from).or_else(items)
+}
+
+/// The action that makes `constant` by adding to `text`, if one does.
+fn wrapping(constant: &[u8], text: &[u8]) -> Option<Action> {
+    let fits = !text.is_empty() && constant.len() > text.len();
+    let at = fits.then(|| constant.windows(text.len()).rposition(|window| window == text))??;
+    Some(Action::Wrap(constant[..at].into(), constant[at + text.len()..].into()))
+}

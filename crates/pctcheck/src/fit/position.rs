@@ -1,0 +1,169 @@
+//! Finding out where a departure applies: at an end, beside what, how often, and in which fields.
+
+use super::candidates::{Candidate, is_padding};
+use super::evidence::{Observation, Trial};
+use crate::inputs::alphabet::escaped;
+use crate::model::condition::{Elsewhere, Side};
+use crate::model::symbol::{EDGE, Symbols};
+use crate::model::{Departure, Model, Rule, Scope, classes};
+use crate::profile::Layout;
+use crate::token::{Class, Syntax};
+use crate::value::pairs;
+
+/// The inputs that have the witness's tokens in other places, in other numbers and in other fields.
+pub fn rearrangements(syntax: Syntax, input: &[u8]) -> Vec<Vec<u8>> {
+    let mut all = Vec::new();
+    let tokens = syntax.tokens(input);
+    let splice = |span: std::ops::Range<usize>, text: &[u8]| [&input[..span.start], text, &input[span.end..]].concat();
+    for (at, token) in tokens.iter().enumerate().filter(|(_, it)| !it.class.is_neutral() && tokens.len() <= 12) {
+        let own = &input[token.span.clone()];
+        let mut texts = vec![Vec::new(), b"x".into(), [own, b"x"].concat(), [b"x", own].concat(), own.repeat(2), own.repeat(3)];
+        texts.extend([[b"x", own, b"x"].concat(), [b"x", own, own, b"x"].concat(), escaped(own), pct_codec::decode(own).into()]);
+        all.extend(texts.iter().map(|text| splice(token.span.clone(), text)));
+        if let Some(next) = tokens.get(at + 1).filter(|next| next.class != Class::Separator) {
+            all.push(splice(token.span.start..next.span.end, &[&input[next.span.clone()], own].concat()));
+        }
+    }
+    // Letters, and more ordinary data, around each whole field.
+    let patterns = ["x@", "@x", "x@x", "@@", "@@@", "@@x", "x@@", "@x@", "x@x@x", "@xx", "xx@xx", "@%41", "%41@", "@é", "é@", "@ x", "x!@"];
+    let filled = |pattern: &str, field: &[u8]| pattern.split('@').map(str::as_bytes).collect::<Vec<_>>().join(field);
+    let Some((and, equals)) = syntax.separators else {
+        let text = input.strip_suffix(syntax.suffix).unwrap_or(input);
+        all.extend(patterns.map(|pattern| [&filled(pattern, text), syntax.suffix].concat()));
+        return all;
+    };
+    let mut start = 0;
+    for piece in input.split(|&byte| byte == and).take(3) {
+        let (name, value) = pairs::halves(piece, equals);
+        let value_start = start + name.len() + 1;
+        for (field, start) in [(name, start), (value.unwrap_or_default(), value_start)] {
+            if field.iter().any(|&byte| !is_padding(byte.into())) {
+                all.extend(patterns.map(|pattern| splice(start..start + field.len(), &filled(pattern, field))));
+            }
+        }
+        if let Some(value) = value {
+            let swapped = ["@", "x@x"].map(|pattern| [filled(pattern, value), filled(pattern, name)].join(&equals));
+            all.extend(swapped.map(|swapped| splice(start..start + piece.len(), &swapped)));
+        }
+        start += piece.len() + 1;
+    }
+    let [first, last] = [b"xv", b"xx"].map(|name| [&name[..], b"v"].join(&equals));
+    all.extend([&[&first, input][..], &[input, &last], &[&first, input, &last]].map(|row| row.join(&and)));
+    all
+}
+
+/// Each rule that differs from `rule` in one point of its position, the more general ones first.
+pub fn neighbours(rule: &Rule, layout: Layout) -> Vec<Rule> {
+    let mut all = Vec::new();
+    let mut add = |change: &dyn Fn(&mut Rule)| {
+        let mut changed = rule.clone();
+        change(&mut changed);
+        all.extend((changed != *rule).then_some(changed));
+    };
+    let (edge, condition) = (Symbols::one(EDGE), &rule.condition);
+    if matches!(layout, Layout::Parser | Layout::Serializer) {
+        for scope in [Scope::Everywhere, Scope::Names, Scope::Values, Scope::FirstPair, Scope::LastPair] {
+            add(&|rule| rule.scope = scope);
+        }
+    }
+    if condition.row.is_empty() {
+        return all;
+    }
+    add(&|rule| (rule.condition.before, rule.condition.after) = (Symbols::all(), Symbols::all()));
+    for side in [Side::Earlier, Side::Later] {
+        let own = if side == Side::Earlier { &condition.before } else { &condition.after };
+        let set = |rule: &mut Rule, symbols: Symbols| {
+            *if side == Side::Earlier { &mut rule.condition.before } else { &mut rule.condition.after } = symbols;
+        };
+        for symbols in [Symbols::all(), edge.complement(), edge.clone(), own.union(&edge)] {
+            add(&|rule| set(rule, symbols.clone()));
+        }
+        for side in [Side::Either, side].into_iter().filter(|_| !own.contains(EDGE) && *own != edge.complement()) {
+            add(&|rule| {
+                set(rule, Symbols::all());
+                rule.condition.elsewhere.push(Elsewhere { side, symbols: own.clone(), present: true });
+            });
+        }
+    }
+    for at in 0..condition.elsewhere.len() {
+        add(&|rule| _ = rule.condition.elsewhere.remove(at));
+        add(&|rule| rule.condition.elsewhere[at].side = Side::Either);
+    }
+    for is_run in [false, true].into_iter().take(if condition.row.len() == 1 { 2 } else { 1 }) {
+        add(&|rule| rule.condition.is_run = is_run);
+        for (at_either_end, first_only) in [(true, false), (false, true), (false, false)] {
+            add(&|rule| {
+                let condition = &mut rule.condition;
+                (condition.before, condition.after) = (Symbols::all(), Symbols::all());
+                (condition.is_run, condition.at_either_end, condition.first_only) = (is_run, at_either_end, first_only);
+            });
+        }
+    }
+    all
+}
+
+/// How good a candidate is: its gain, then its simplicity.
+pub type Merit = (isize, isize);
+
+pub fn merit(model: &Model<'_>, trial: &Trial, candidate: &Candidate) -> Merit {
+    (trial.gain(&candidate.added_to(model)), -simplicity(&candidate.departure))
+}
+
+fn simplicity(departure: &Departure) -> isize {
+    let condition = departure.rule().map(|rule| &rule.condition);
+    let sided = condition.map_or(0, |it| it.elsewhere.iter().filter(|it| it.side != Side::Either).count() + usize::from(it.is_run));
+    (4 * departure.complexity() + sided).cast_signed()
+}
+
+/// Takes the best of the `steps` from `candidate` for as long as one is better and predicts the witness.
+pub fn climb(
+    model: &Model<'_>,
+    trial: &Trial,
+    witness: &Observation,
+    mut candidate: Candidate,
+    steps: impl Fn(&Candidate) -> Vec<Candidate>,
+) -> (Merit, Candidate) {
+    let mut best = merit(model, trial, &candidate);
+    for _ in 0..6 {
+        let before = best;
+        for step in steps(&candidate).into_iter().filter(|step| witness.is_predicted_by(&step.added_to(model))) {
+            let merit = merit(model, trial, &step);
+            if merit > best {
+                (best, candidate) = (merit, step);
+            }
+        }
+        if best == before {
+            break;
+        }
+    }
+    (best, candidate)
+}
+
+/// The candidates one step from `candidate`, in its position or in its place among the other departures.
+pub fn moves(model: &Model<'_>, candidate: &Candidate) -> Vec<Candidate> {
+    let rules = candidate.departure.rule().map(|rule| neighbours(rule, model.reference.layout)).unwrap_or_default();
+    let moved = (!model.departures.is_empty()).then(|| Candidate { is_first: !candidate.is_first, ..candidate.clone() });
+    rules.into_iter().map(|rule| candidate.changed(|own| *own = rule)).chain(moved).collect()
+}
+
+/// The candidates that spare the shortest answer which `candidate` breaks, by something that its input has.
+pub fn exceptions(model: &Model<'_>, trial: &Trial, candidate: &Candidate) -> Vec<Candidate> {
+    let with = candidate.added_to(model);
+    let (Some(rule), Some(broken)) = (candidate.departure.rule(), trial.broken_by(&with).min_by_key(|it| it.input.len())) else {
+        return Vec::new();
+    };
+    let sites = model.sites(&broken.input);
+    let pieces = sites.iter().filter(|site| site.stage == rule.stage && site.field.is_in(rule.scope)).flat_map(|site| &site.pieces);
+    let mut all = moves(model, candidate);
+    for symbol in pieces.map(|piece| piece.symbol).take(6).filter(|_| !rule.condition.row.is_empty()) {
+        for symbols in [classes::family(symbol), Symbols::one(symbol)] {
+            all.push(candidate.changed(|rule| rule.condition.before = rule.condition.before.without(&symbols)));
+            all.push(candidate.changed(|rule| rule.condition.after = rule.condition.after.without(&symbols)));
+            for side in [Side::Either, Side::Earlier] {
+                let absent = Elsewhere { side, symbols: symbols.clone(), present: false };
+                all.push(candidate.changed(|rule| rule.condition.elsewhere.push(absent)));
+            }
+        }
+    }
+    all
+}

@@ -1,0 +1,216 @@
+//! A model of a function: the reference, with a list of departures from it that are executed in order.
+
+pub mod action;
+pub mod classes;
+pub mod condition;
+mod departure;
+mod field;
+pub mod list;
+mod reference;
+pub mod symbol;
+
+use std::ops::Range;
+
+pub use self::departure::{Departure, Extent, Rule, Scope, Stage};
+pub use self::field::Site;
+use self::field::{Field, Stop};
+use self::list::{ListChange, Pair};
+pub use self::reference::Reference;
+use crate::profile::Layout;
+use crate::token::Gap;
+use crate::value::{Value, pairs};
+
+/// The most departures in one model.
+pub const MAX_DEPARTURES: usize = 64;
+
+/// A reference and departures, borrowed so that trying another departure copies nothing.
+#[derive(Clone)]
+pub struct Model<'a> {
+    pub reference: &'a Reference,
+    pub departures: Vec<&'a Departure>,
+}
+
+/// What a model says of one input.
+pub struct Prediction {
+    pub answer: Value,
+    /// A bit for each departure that applied, by its place in the model.
+    pub applied: u64,
+}
+
+/// One input on its way through a model.
+struct Run<'a> {
+    model: &'a Model<'a>,
+    applied: u64,
+    /// The text at each stage, if that is wanted.
+    sites: Option<Vec<Site>>,
+}
+
+impl<'a> Model<'a> {
+    pub fn predict(&self, input: &[u8]) -> Prediction {
+        let mut run = Run { model: self, applied: 0, sites: None };
+        Prediction { answer: run.answer(input), applied: run.applied }
+    }
+
+    pub fn predicts(&self, input: &[u8], answer: &Value) -> bool {
+        self.reference.agrees(&self.predict(input).answer, answer)
+    }
+
+    /// The text that each stage of each field has.
+    pub fn sites(&self, input: &[u8]) -> Vec<Site> {
+        let mut run = Run { model: self, applied: 0, sites: Some(Vec::new()) };
+        run.answer(input);
+        run.sites.unwrap_or_default()
+    }
+
+    /// The same with one more departure, as the first or as the last.
+    pub fn with<'b>(&self, departure: &'b Departure, is_first: bool) -> Model<'b>
+    where
+        'a: 'b,
+    {
+        let mut departures = self.departures.clone();
+        departures.insert(if is_first { 0 } else { departures.len() }, departure);
+        Model { reference: self.reference, departures }
+    }
+
+    pub fn without(&self, index: usize) -> Self {
+        let mut model = self.clone();
+        model.departures.remove(index);
+        model
+    }
+}
+
+impl Run<'_> {
+    fn answer(&mut self, input: &[u8]) -> Value {
+        let whole = Field::whole(input);
+        let answer = match self.model.reference.layout {
+            Layout::OneField => self.convert_field(input, &whole),
+            Layout::Serializer => self.serialize(input),
+            layout => self.rewrite(Stage::Input, input.into(), &whole, input).and_then(|text| self.parse(&text, layout)),
+        };
+        match answer {
+            Ok(answer) | Err(Stop::Error(answer)) => answer,
+            Err(_) => Value::Null,
+        }
+    }
+
+    /// The error of the reference, in the class that the function has for it.
+    fn rejection(&mut self, error: Value) -> Stop {
+        for (index, departure) in self.model.departures.iter().enumerate() {
+            if let (Departure::ErrorClass(class), Value::Error(_)) = (departure, &error) {
+                self.applied |= 1 << index;
+                return Stop::Error(Value::Error(class.clone()));
+            }
+        }
+        Stop::Error(error)
+    }
+
+    /// The first list change that `pick` takes. It counts as applied.
+    fn list_change<T>(&mut self, pick: impl Fn(&ListChange) -> Option<T>) -> Option<T> {
+        self.model.departures.iter().enumerate().find_map(|(index, departure)| {
+            let Departure::List(change) = departure else { return None };
+            pick(change).inspect(|_| self.applied |= 1 << index)
+        })
+    }
+
+    fn has(&mut self, wanted: &ListChange) -> bool {
+        self.list_change(|change| (change == wanted).then_some(())).is_some()
+    }
+
+    fn change_list(&mut self, pairs: &mut Vec<Pair>) {
+        for (index, departure) in self.model.departures.iter().enumerate() {
+            if let Departure::List(change) = departure
+                && pairs.len() > 1
+            {
+                let before = pairs.clone();
+                change.apply(pairs);
+                self.applied |= u64::from(*pairs != before) << index;
+            }
+        }
+    }
+
+    fn parse(&mut self, input: &[u8], layout: Layout) -> Result<Value, Stop> {
+        let mut spans = split(input, if layout == Layout::Path { b'/' } else { b'&' });
+        if layout == Layout::Path && spans[0].is_empty() && !self.has(&ListChange::SplitAtLeadingSlash) {
+            spans.remove(0);
+        }
+        let mut raw = Vec::with_capacity(spans.len());
+        for span in spans {
+            let mut equals = span.clone().filter(|&at| input[at] == b'=' && layout != Layout::Path);
+            let first = equals.next();
+            let at = equals.next_back().filter(|_| self.has(&ListChange::SplitAtLastEquals)).or(first);
+            let name = span.start..at.unwrap_or(span.end);
+            raw.push(((input[name.clone()].into(), at.map(|at| input[at + 1..span.end].into())), name.start));
+        }
+        let mut pairs = self.convert_pairs(raw, input.is_empty())?;
+        self.change_list(&mut pairs);
+        Ok(match layout {
+            Layout::Path => Value::List(pairs.into_iter().map(|(segment, _)| Value::Text(segment)).collect()),
+            _ => Value::pairs(pairs.into_iter().map(|(name, value)| (name, value.unwrap_or_default()))),
+        })
+    }
+
+    fn serialize(&mut self, input: &[u8]) -> Result<Value, Stop> {
+        let mut given: Vec<Pair> = pairs::split(input).map(|(name, value)| (name.into(), Some(value.into()))).collect();
+        self.change_list(&mut given);
+        let starts = split(input, pairs::AND).into_iter().filter(|span| !span.is_empty()).map(|span| span.start);
+        let mut raw: Vec<_> = given.into_iter().zip(starts).collect();
+        if raw.is_empty() {
+            raw.push(((Vec::new(), None), 0));
+        }
+        let written = |(name, value): Pair| [Some(name), value].into_iter().flatten().collect::<Vec<_>>().join(&b'=');
+        let pieces: Vec<_> = self.convert_pairs(raw, true)?.into_iter().map(written).collect();
+        let joint = |change: &ListChange| if let ListChange::JoinWith(joint) = change { Some(joint.clone()) } else { None };
+        let joint = (pieces.len() > 1).then(|| self.list_change(joint)).flatten();
+        let output = pieces.join(joint.as_deref().unwrap_or(b"&"));
+        self.rewrite(Stage::Output, output.into(), &Field::whole(input), input).map(|text| Value::Text(text.into_owned()))
+    }
+
+    /// Converts the fields of each pair, which comes with its place in the input.
+    fn convert_pairs(&mut self, raw: Vec<(Pair, usize)>, is_empty_input: bool) -> Result<Vec<Pair>, Stop> {
+        let (count, mut pairs) = (raw.len(), Vec::with_capacity(raw.len()));
+        for (index, ((name, value), start)) in raw.into_iter().enumerate() {
+            let field = |scope, span, if_empty| Field { scope, span, if_empty, is_first: index == 0, is_last: index + 1 == count };
+            let name_span = start..start + name.len();
+            let converted = match (self.model.reference.layout, &value) {
+                (Layout::Path, _) => self.convert_text(&name, &field(Scope::Everywhere, name_span, Gap::EmptyValue)).map(|it| Some((it, None))),
+                (_, None) if name.is_empty() => {
+                    let gap = if is_empty_input { Gap::EmptyInput } else { Gap::EmptyPair };
+                    // The reference skips an empty piece, so only a departure can make a pair of it.
+                    let before = std::mem::take(&mut self.applied);
+                    let kept = self.rewrite(Stage::Before, name.into(), &field(Scope::Everywhere, name_span, gap), b"");
+                    let is_kept = std::mem::replace(&mut self.applied, before);
+                    self.applied |= is_kept;
+                    kept.map(|name| (is_kept != 0).then(|| (name.into_owned(), None)))
+                }
+                _ => {
+                    let gap = if value.is_some() { Gap::EmptyValue } else { Gap::BareName };
+                    let start = name_span.end + usize::from(value.is_some());
+                    let value = value.unwrap_or_default();
+                    let value_field = field(Scope::Values, start..start + value.len(), gap);
+                    self.convert_text(&name, &field(Scope::Names, name_span, Gap::EmptyName)).and_then(|name| {
+                        match self.convert_text(&value, &value_field) {
+                            Err(Stop::DropValue) => Ok(Some((name, None))),
+                            value => Ok(Some((name, Some(value?)))),
+                        }
+                    })
+                }
+            };
+            match converted {
+                Ok(pair) => pairs.extend(pair),
+                Err(Stop::DropPair | Stop::DropValue) => {}
+                Err(Stop::DropLaterPairs) => break,
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(pairs)
+    }
+}
+
+fn split(input: &[u8], separator: u8) -> Vec<Range<usize>> {
+    let mut start = 0;
+    let span = |piece: &[u8]| {
+        start += piece.len() + 1;
+        start - 1 - piece.len()..start - 1
+    };
+    input.split(|&byte| byte == separator).map(span).collect()
+}

@@ -1,0 +1,84 @@
+//! What a model is without any departure: a profile's own conversion, or in a comparison the first function.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use crate::profile::{Layout, Role};
+use crate::subject::Session;
+use crate::value::{Strings, Value};
+use crate::Profile;
+
+/// After this many crashes and hangs, the first function of a comparison is asked no more.
+const MOST_RESTARTS: usize = 3;
+/// How many of its answers are remembered.
+const MEMORY: usize = 1 << 16;
+
+pub struct Reference {
+    pub profile: Profile,
+    /// The same for one name, value or segment.
+    pub field: Profile,
+    pub strings: Strings,
+    pub layout: Layout,
+    function: Option<Mutex<Function>>,
+}
+
+struct Function {
+    session: Box<dyn Session>,
+    answers: HashMap<Vec<u8>, Value>,
+    restarts: usize,
+}
+
+impl Reference {
+    /// That of `profile`, or if there is a `function`, that one as a whole.
+    pub fn new(profile: &Profile, strings: Strings, function: Option<Box<dyn Session>>) -> Self {
+        let layout = if function.is_some() { Layout::OneField } else { profile.layout() };
+        let function = function.map(|session| Mutex::new(Function { session, answers: HashMap::new(), restarts: 0 }));
+        Self { profile: profile.clone(), field: profile.of_one_field(), strings, layout, function }
+    }
+
+    pub fn encodes(&self) -> bool {
+        self.profile.role() == Role::Encodes
+    }
+
+    /// Whether it unescapes to bytes and then reads those as UTF-8.
+    pub fn has_utf8_stage(&self) -> bool {
+        self.function.is_none() && self.field.decodes_to_text()
+    }
+
+    pub fn convert(&self, field: &[u8]) -> Value {
+        let Some(function) = &self.function else { return self.field.answer(field, self.strings) };
+        let Function { session, answers, restarts } = &mut *function.lock().expect("no holder panics");
+        if let Some(known) = answers.get(field) {
+            return known.clone();
+        }
+        let mut answer = Value::Fault("unasked".into());
+        if *restarts < MOST_RESTARTS && self.strings.holds(self.profile.takes(), field) && !self.profile.withholds(field) {
+            // If it breaks down, the check hears of that from its own copy.
+            *restarts += usize::from(session.call(&[field.into()], &mut |given| answer = given).is_err());
+            *restarts += usize::from(answer.is_fatal());
+            self.profile.settle_side(&mut answer);
+        }
+        if answers.len() >= MEMORY {
+            answers.clear();
+        }
+        answers.extend((field.len() < 100).then(|| (field.to_vec(), answer.clone())));
+        answer
+    }
+
+    /// Whether a model's answer is the one that the function gave, as far as the profile looks at it.
+    pub fn agrees(&self, predicted: &Value, actual: &Value) -> bool {
+        match (predicted, actual) {
+            (Value::Fault(_), _) | (_, Value::Fault(_)) => predicted == actual,
+            _ if self.profile.allows_any_answer() => true,
+            (Value::Error(_), Value::Error(_)) if self.profile.is_comparison() => true,
+            (Value::List(_) | Value::Map(_), Value::List(_) | Value::Map(_)) if predicted != actual => {
+                let (Some(mut ours), Some(mut theirs)) = (predicted.as_pairs(), actual.as_pairs()) else { return false };
+                if matches!(predicted, Value::Map(_)) || matches!(actual, Value::Map(_)) {
+                    [&mut ours, &mut theirs].into_iter().for_each(|pairs| pairs.sort_by_key(|pair| pair.0));
+                }
+                ours == theirs
+            }
+            _ => predicted == actual,
+        }
+    }
+}
