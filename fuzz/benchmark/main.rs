@@ -108,7 +108,7 @@ fn time_to_find(plain: &Path, structured: &Path) {
     let (plain, ours): (Vec<_>, Vec<_>) = FAULTY.iter().map(row).unzip();
     let (plain, ours) = (median(plain), median(ours));
     println!("| **Median** | **{}** | **{}** |", show(plain), show(ours));
-    println!("\nRatio of the medians: {:.2} (goal: at most 0.5)\n", ours / plain);
+    println!("\nRatio of the medians: {:.2}\n", ours / plain);
 }
 
 fn speed(plain: &Path) {
@@ -141,8 +141,8 @@ fn speed(plain: &Path) {
         let figure = |name: &str| report["results"][0][name].as_f64().unwrap();
         figure("cases") / figure("seconds")
     });
-    println!("| Fuzzer | Cases per second | Ratio | Goal |\n| --- | ---: | ---: | ---: |");
-    println!("| Plain libFuzzer target | {base:.0} | | |");
-    println!("| `pctcheck fuzz`, one core | {one:.0} | {:.1} times the plain target | 8 |", one / base);
-    println!("| `pctcheck fuzz`, two cores | {two:.0} | {:.2} times one core | 1.8 |", two / one);
+    println!("| Fuzzer | Cases per second | Ratio |\n| --- | ---: | ---: |");
+    println!("| Plain libFuzzer target | {base:.0} | |");
+    println!("| `pctcheck fuzz`, one core | {one:.0} | {:.1} times the plain target |", one / base);
+    println!("| `pctcheck fuzz`, two cores | {two:.0} | {:.2} times one core |", two / one);
 }
