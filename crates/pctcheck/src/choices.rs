@@ -181,6 +181,10 @@ fn behaviour(profile: &Profile, case: &Case) -> &'static str {
         }
         () if answer.eq_ignore_ascii_case(input) || is_form_text(input, &answer) => "keeps",
         () if replacements(&answer) > replacements(input) => "puts U+FFFD for",
+        // Handing on bytes is not reading them as UTF-8, which for an overlong form would be a bug.
+        () if matches!(&case.answer, Value::Bytes(bytes) if str::from_utf8(bytes).is_err()) => {
+            "returns the bytes of"
+        }
         () if answer == b"+" => "writes + for",
         () if count(&answer, b"%") > count(input, b"%") || count(&answer, b"%25") > 0 => "escapes",
         () => "decodes",

@@ -47,6 +47,15 @@ fn map(probe: &mut Probe) -> Result<Map> {
 }
 
 impl Map {
+    pub fn unasked(&self) -> impl Iterator<Item = u8> {
+        let is_asked = |input: char| {
+            self.keeps.contains(input)
+                || self.escapes.contains(input)
+                || self.others.iter().any(|other| other.input == input)
+        };
+        (0..0x80).filter(move |&byte| !is_asked(byte.into()))
+    }
+
     fn record(&mut self, byte: u8, answer: Value, letters: &[u8]) {
         let input = char::from(byte);
         let insertions = answer.data().map_or(Vec::new(), |data| insertions(letters, data));

@@ -35,7 +35,7 @@ impl Probe {
 
     /// One reply for each value.
     pub fn ask(&mut self, values: &[impl AsRef<[u8]>]) -> Result<Vec<Reply>> {
-        let profile = self.examiner.profile.clone();
+        let (profile, strings) = (self.examiner.profile.clone(), self.examiner.strings);
         let framed = values.iter().map(|value| Frame::of(&profile).value(value.as_ref()));
         let (places, inputs): (Vec<_>, Vec<_>) =
             framed.enumerate().filter(|(_, input)| self.examiner.admits(input)).unzip();
@@ -43,7 +43,7 @@ impl Probe {
         while answers.len() < inputs.len() && self.restarts < MOST_RESTARTS {
             self.examiner.examine(&inputs[answers.len()..], |_, answer, _| {
                 self.restarts += usize::from(answer.is_fatal());
-                answers.push(unframed(&profile, answer));
+                answers.push(unframed(&profile, strings, answer));
             })?;
         }
         let (mut replies, mut answers) = (vec![Reply::Withheld; values.len()], answers.into_iter());
@@ -57,14 +57,15 @@ impl Probe {
 /// What `profile` itself makes of one value, if that is text or bytes.
 pub fn canonical(profile: &Profile, value: &str) -> Option<Vec<u8>> {
     let answer = profile.answer(&Frame::of(profile).value(value.as_bytes()), Strings::Utf8);
-    unframed(profile, answer).data().map(Vec::from)
+    unframed(profile, Strings::Utf8, answer).data().map(Vec::from)
 }
 
 /// An answer without the name that the frame added. All rejections are made alike, since every language
 /// has its own words for them.
-fn unframed(profile: &Profile, answer: Value) -> Value {
+fn unframed(profile: &Profile, strings: Strings, answer: Value) -> Value {
     if let Some([(_, value)]) = answer.as_pairs().as_deref() {
-        return Value::Text(value.to_vec());
+        let kind = if strings == Strings::Bytes { Value::Bytes } else { Value::Text };
+        return kind(value.to_vec()).pinned();
     }
     match answer {
         Value::Error(_) => Value::Error("rejected".into()),

@@ -74,6 +74,19 @@ fn a_survey_writes_its_page_data_and_summary() {
 }
 
 #[test]
+fn a_survey_says_no_more_than_it_saw() {
+    let (Some(_), Some(_), Some(_)) = (need("php"), need("ruby"), need("pkg-config")) else { return };
+    let project = Project::empty();
+    let outcome = project.run(&["survey", "--language=c,php,ruby", "--depth=quick", "--out", "out"]);
+    assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    let (summary, data) = (project.read("out/README.md"), project.read("out/survey.json"));
+    let row = |start: &str| summary.lines().find(|line| line.starts_with(start)).unwrap();
+    assert!(row("| `c/g_uri_escape_string` | `-").contains(r"not asked: `\x00`"), "{summary}");
+    assert!(!summary.contains(r"\u{D800}"), "PHP returns bytes, and no surrogate");
+    assert!(data.contains("returns the bytes of overlong UTF-8") && !data.contains("decodes overlong"));
+}
+
+#[test]
 fn a_survey_does_not_replace_other_files() {
     let project = Project::empty();
     fs::create_dir(project.path().join("out")).unwrap();

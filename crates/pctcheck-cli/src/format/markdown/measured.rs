@@ -69,9 +69,10 @@ fn characters(groups: &[Group<Map>]) -> String {
         let others: Vec<_> = others.chain(map.lower_case_hex.then(|| "lower-case hex".into())).collect();
         let marks = map.keeps.bytes().filter(|byte| !byte.is_ascii_alphanumeric());
         let escaped = map.escapes.bytes().filter(u8::is_ascii_alphanumeric);
-        let escaped = Some(code(&show::characters(escaped))).filter(|list| !list.is_empty());
+        let lists = [("escapes", show::characters(escaped)), ("not asked:", show::characters(map.unasked()))];
+        let lists = lists.iter().filter(|(_, list)| !list.is_empty());
         let others: Vec<_> =
-            others.into_iter().chain(escaped.map(|list| format!("escapes {list}"))).collect();
+            others.into_iter().chain(lists.map(|(label, list)| format!("{label} {}", code(list)))).collect();
         vec![names, code(&show::characters(marks)), others.join(", ")]
     };
     section(
