@@ -9,6 +9,7 @@ mod explain;
 mod format;
 mod fuzzing;
 mod measure;
+mod one_input;
 mod output;
 mod pipe;
 mod progress;

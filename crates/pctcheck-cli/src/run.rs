@@ -75,6 +75,8 @@ pub struct Run {
     pub level: Level,
     /// Whether it describes subjects, as `survey` does, rather than gating them.
     pub is_survey: bool,
+    /// Whether findings that the baseline accepts are shown as fully as new ones.
+    pub shows_known: bool,
     /// The name, file and line of each subject that a pctcheck.toml declares.
     pub locations: Vec<(String, PathBuf, usize)>,
     /// How many cases of the user's files of other suites are about something else.
@@ -91,6 +93,7 @@ impl Run {
             orphans: Vec::new(),
             level: Level::Should,
             is_survey: false,
+            shows_known: false,
             locations: Vec::new(),
             left_out: 0,
             advice: Vec::new(),

@@ -6,6 +6,7 @@ mod one_liner;
 mod promise;
 mod runtime;
 mod runtimes;
+mod source;
 mod spec;
 
 use pctcheck::profile::{PROFILES, Role};

@@ -1,6 +1,7 @@
 //! A subject as a user describes it, on the command line or in pctcheck.toml.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use pctcheck::subject::Launch;
 use pctcheck::{Error, Profile, Result, Subject};
@@ -51,7 +52,7 @@ impl Spec {
         }
         let (spec, line) = (self.clone(), code.to_owned());
         let mut subject = Subject::program(name.unwrap_or(code), language, profile, move |takes| {
-            let expression = line.trim().trim_end_matches(';');
+            let expression = spec.expression();
             match language {
                 "node" => Ok(one_liner::node(expression, &spec)),
                 "python" => Ok(one_liner::python(expression, &spec)),
@@ -61,7 +62,13 @@ impl Spec {
         });
         subject.version =
             self.crates.iter().filter(|name| name.contains('@')).cloned().collect::<Vec<_>>().join(", ");
+        subject.source = Some(Arc::new(self.clone()));
         Ok(subject)
+    }
+
+    /// The expression of a one-liner, without a semicolon that would make it a statement.
+    pub(crate) fn expression(&self) -> &str {
+        self.given().first().map_or("", |(_, code)| code.trim().trim_end_matches(';'))
     }
 
     fn command(&self, line: &str) -> Result<Launch> {

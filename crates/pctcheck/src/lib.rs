@@ -14,6 +14,7 @@ pub mod fuzz_target;
 pub mod identify;
 pub mod inputs;
 mod language;
+mod one_input;
 #[doc(hidden)]
 pub mod os;
 pub mod profile;
@@ -29,6 +30,7 @@ pub mod vectors;
 pub use check::{Options, check, check_running, default_jobs};
 pub use error::{Error, Result};
 pub use language::Language;
+pub use one_input::check_input;
 pub use profile::{Contract, Level, Profile, Verdict};
 pub use report::Report;
 pub use subject::Subject;

@@ -6,14 +6,22 @@ use pctcheck::{Error, Level, Options, Result, Subject};
 
 use crate::Exit;
 use crate::accepted::Accepted;
+use crate::config::Declared;
 use crate::format::Format;
+use crate::one_input::OneInput;
 use crate::run::{Effort, Run};
-use crate::select::Selection;
+use crate::select::{Selected, Selection};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum LevelArg {
     Must,
     Should,
+}
+
+impl From<LevelArg> for Level {
+    fn from(level: LevelArg) -> Self {
+        if matches!(level, LevelArg::Must) { Self::Must } else { Self::Should }
+    }
 }
 
 /// Check functions against their profiles
@@ -22,7 +30,8 @@ enum LevelArg {
   pctcheck check --profile whatwg/form-parse --node \"require('qs').parse(x)\"
   pctcheck check --profile rfc3986/unreserved --python \"quote(x, safe='')\" --setup \"from urllib.parse import quote\"
   pctcheck check --profile rfc3986/decode-utf8 --rust \"urlencoding::decode(x)\" --crate urlencoding@2.1.3
-  pctcheck check --update-baseline    # every subject of pctcheck.toml")]
+  pctcheck check encode --input 'a b'  # one input, while you edit
+  pctcheck check --update-baseline     # every subject of pctcheck.toml")]
 pub struct Args {
     /// The findings and choices that are accepted [default: pctcheck-baseline.json, if there is one]
     #[arg(long, value_name = "FILE")]
@@ -30,6 +39,9 @@ pub struct Args {
     /// Accept all that this run finds, and write the baseline
     #[arg(long)]
     update_baseline: bool,
+    /// Show the findings that the baseline accepts in full
+    #[arg(long)]
+    show_known: bool,
     /// The lowest level that fails the run
     #[arg(long, default_value = "should", ignore_case = true)]
     level: LevelArg,
@@ -39,6 +51,8 @@ pub struct Args {
     /// The report's format
     #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
+    #[command(flatten)]
+    one_input: OneInput,
     #[command(flatten)]
     effort: Effort,
     #[command(flatten)]
@@ -51,7 +65,23 @@ pub fn run(args: Args) -> Result<Exit> {
         return Err(suggest_profile(&args.selection)?);
     }
     let selected = args.selection.resolve_if_any(None)?;
-    let accepted = Accepted::find(&selected, args.baseline.as_deref(), args.update_baseline)?;
+    let mut run = if args.one_input.is_given() {
+        selected.require_some()?;
+        Run { level: args.level.into(), ..args.one_input.check(selected.subjects.clone()) }
+    } else {
+        check_all(&args, &selected)?
+    };
+    run.shows_known = args.show_known;
+    if let Some(config) = &selected.config {
+        let location = |declared: &Declared| (declared.name.clone(), config.path.clone(), declared.line);
+        run.locations.extend(config.subjects.iter().map(location));
+    }
+    args.format.print(&run)?;
+    Ok(run.exit())
+}
+
+fn check_all(args: &Args, selected: &Selected) -> Result<Run> {
+    let accepted = Accepted::find(selected, args.baseline.as_deref(), args.update_baseline)?;
     // A project's last subject leaves an entry behind too.
     if accepted.as_ref().is_none_or(|accepted| accepted.orphans().next().is_none()) {
         selected.require_some()?;
@@ -66,15 +96,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Options { vectors: &loaded.vectors, baseline, updating, ..Options::default() }
     };
     let mut run = Run::check(selected.subjects.clone(), &args.effort, options);
-    run.level = if matches!(args.level, LevelArg::Must) { Level::Must } else { Level::Should };
-    if let Some(config) = &selected.config {
-        run.locations.extend(
-            config
-                .subjects
-                .iter()
-                .map(|declared| (declared.name.clone(), config.path.clone(), declared.line)),
-        );
-    }
+    run.level = args.level.into();
     run.left_out = loaded.left_out;
     if !args.vectors.is_empty() {
         run.advice.push(describe_vectors(&loaded, &selected.subjects));
@@ -87,8 +109,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         None => {}
     }
-    args.format.print(&run)?;
-    Ok(run.exit())
+    Ok(run)
 }
 
 fn suggest_profile(selection: &Selection) -> Result<Error> {

@@ -24,6 +24,7 @@ pub enum Format {
     Json,
     Junit,
     Markdown,
+    Issue,
     Github,
     Html,
 }
@@ -43,6 +44,7 @@ impl Format {
             Self::Junit => junit::render(run)?,
             Self::Markdown if run.is_survey => markdown::survey(run, &Measurements::of(run), false),
             Self::Markdown => markdown::render(run),
+            Self::Issue => markdown::issue::render(run),
             Self::Github => github::render(run),
             Self::Html => html::render(run, &Measurements::of(run))?,
         })
@@ -51,7 +53,7 @@ impl Format {
     /// Prints a document of this format, so that a CI runner takes no subject's text in it for a command.
     pub fn print_rendered(self, document: &str) -> Result<()> {
         output::print(match self {
-            Self::Text | Self::Markdown => output::inert(document),
+            Self::Text | Self::Markdown | Self::Issue => output::inert(document),
             Self::Github => output::without_commands(document, output::BRACKET_IN_TEXT),
             Self::Json => output::without_commands(document, output::BRACKET_IN_JSON),
             Self::Junit | Self::Html => output::without_commands(document, output::BRACKET_IN_MARKUP),

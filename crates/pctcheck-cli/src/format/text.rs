@@ -10,7 +10,7 @@ use crate::run::Run;
 
 pub fn render(run: &Run, colour: bool) -> String {
     let whole = |report: &Report| {
-        let mut text = Text::new(colour);
+        let mut text = Text::new(colour).showing_known(run.shows_known);
         text.report(report);
         text.finish()
     };

@@ -9,7 +9,9 @@ mod fuzz;
 mod gate;
 mod gate_property;
 mod identify;
+mod issue_reports;
 mod manual;
+mod one_input;
 mod one_liners;
 #[allow(dead_code)]
 #[path = "../formats/project.rs"]

@@ -15,7 +15,7 @@ fn page(name: &str) -> PathBuf {
 }
 
 /// Each fenced block's info string and text.
-fn blocks(markdown: &str) -> Vec<(String, String)> {
+pub fn blocks(markdown: &str) -> Vec<(String, String)> {
     let events: Vec<_> = Parser::new(markdown).collect();
     let block = |two: &[Event]| match two {
         [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), Event::Text(text)] => {

@@ -93,8 +93,8 @@ impl Project {
         Ok(())
     }
 
-    /// Builds `sources`, the first of which has `main` and gives the expression a `parameter`. Returns the binary.
-    pub fn build(&self, sources: &[(&str, &str)], parameter: &str) -> Result<PathBuf> {
+    /// Writes a package of `sources`, the first of which has `main`.
+    pub fn package(&self, sources: &[(&str, &str)]) -> Result<Package> {
         let key = format!("{}{:?}{:?}{sources:?}", self.manifest, self.lock, self.precise);
         // Projects share one target folder, so that a crate is compiled once. Their binaries need distinct names.
         let name = format!("adapter-{:016x}", xxhash_rust::xxh3::xxh3_64(key.as_bytes()));
@@ -104,27 +104,53 @@ impl Project {
         );
         let mut files = [sources, &[("Cargo.toml", &*manifest)]].concat();
         files.extend(self.lock.as_deref().map(|lock| ("Cargo.lock", lock)));
-        let run = |project: &Path, arguments: &[OsString]| {
-            let own = ["--manifest-path".into(), project.join("Cargo.toml").into()];
-            cargo(self.home.as_deref().unwrap_or(project), [arguments, &own].concat())
+        let package = |folder: &Path| Package {
+            name: name.clone(),
+            manifest: folder.join("Cargo.toml"),
+            home: self.home.as_deref().unwrap_or(folder).into(),
         };
-        let project = build::cached("rust", &key, &files, |project| {
+        let folder = build::cached("rust", &key, &files, |folder| {
             self.precise.iter().try_for_each(|(name, version)| {
-                run(project, &["update".into(), name.into(), format!("--precise={version}").into()]).map(drop)
+                package(folder)
+                    .cargo(&["update".into(), name.into(), format!("--precise={version}").into()])
+                    .map(drop)
             })
         })?;
+        Ok(package(&folder))
+    }
+}
+
+/// A package of one binary, in the cache.
+pub struct Package {
+    name: String,
+    manifest: PathBuf,
+    /// Where Cargo runs.
+    home: PathBuf,
+}
+
+impl Package {
+    fn cargo(&self, arguments: &[OsString]) -> Result<String> {
+        cargo(&self.home, [arguments, &["--manifest-path".into(), self.manifest.clone().into()]].concat())
+    }
+
+    /// Returns the binary. It is built every time, because a crate at a path may have changed.
+    pub fn build(&self) -> Result<PathBuf> {
         // The binary must run here, whatever target the project or CARGO_BUILD_TARGET names.
-        let version = cargo(self.home.as_deref().unwrap_or(&project), ["--version", "--verbose"])?;
+        let version = cargo(&self.home, ["--version", "--verbose"])?;
         let host = version.lines().find_map(|line| line.strip_prefix("host: "));
         let host = host.ok_or_else(|| Error::new("`cargo --version --verbose` names no host"))?;
-        // Built every time, because a crate at a path may have changed.
         let target = build::cache_root()?.join("rust-target");
         let arguments =
             ["build", "--quiet", "--release", "--target", host, "--target-dir"].map(OsString::from);
-        run(&project, &[&arguments[..], &[target.clone().into()]].concat()).map_err(|error| {
-            error.hint(format!("the expression is the body of a function whose `x` is a {parameter}"))
-        })?;
-        Ok(target.join(host).join("release").join(name))
+        self.cargo(&[&arguments[..], &[target.clone().into()]].concat())?;
+        Ok(target.join(host).join("release").join(&self.name))
+    }
+
+    /// The name and the version of each direct dependency.
+    pub fn dependencies(&self) -> Result<Vec<String>> {
+        let tree = self.cargo(&["tree", "--depth=1", "--prefix=none"].map(OsString::from))?;
+        let release = |line: &str| line.split(" (").next().unwrap_or(line).replacen(" v", " ", 1);
+        Ok(tree.lines().skip(1).map(release).collect())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Adapters made from one expression over `x`.
 
-mod cargo;
+pub mod cargo;
 
 use std::ffi::OsString;
 
@@ -14,17 +14,20 @@ fn launch(command: impl IntoIterator<Item = impl Into<OsString>>, spec: &Spec) -
     Launch { folder: spec.folder.clone(), private_channel: true, ..Launch::new(command) }
 }
 
+/// Whether JavaScript `code` has an import statement.
+pub fn has_imports(code: &str) -> bool {
+    code.split(['\n', ';'])
+        .filter_map(|statement| statement.trim_start().strip_prefix("import"))
+        .any(|rest| rest.starts_with([' ', '{', '*', '"', '\'']) && !rest.trim_start().starts_with('('))
+}
+
 pub fn node(expression: &str, spec: &Spec) -> Launch {
     let adapter = include_str!("../../adapters/node.js").trim_end().trim_end_matches(';');
     let setup = &spec.setup;
     let awaits = if expression.contains("await") { "async " } else { "" };
     let serve = format!("pctcheckServe({awaits}(x) => (\n{expression}\n), {});", spec.bytes);
     // Only a module can have import statements, and only a script lets a one-liner be sloppy.
-    let imports = setup
-        .split(['\n', ';'])
-        .filter_map(|statement| statement.trim_start().strip_prefix("import"))
-        .any(|rest| rest.starts_with([' ', '{', '*', '"', '\'']) && !rest.trim_start().starts_with('('));
-    if imports {
+    if has_imports(setup) {
         let source = format!(
             "import {{ createRequire as pctcheckRequire }} from 'node:module';\n\
              globalThis.require = pctcheckRequire(process.cwd() + '/');\n\
@@ -44,12 +47,17 @@ pub fn python(expression: &str, spec: &Spec) -> Launch {
     )
 }
 
-pub fn rust(expression: &str, spec: &Spec, takes: Takes) -> Result<Launch> {
-    let (strings, parameter, argument) = match (takes, spec.bytes) {
+/// What a Rust adapter calls its strings, the type of `x`, and how the adapter makes an `x` of its `input`.
+pub fn rust_input(spec: &Spec, takes: Takes) -> (&'static str, &'static str, &'static str) {
+    match (takes, spec.bytes) {
         (Takes::Pairs, _) => ("utf8", "&[(&str, &str)]", "&input.pairs()"),
         (Takes::Text, true) => ("bytes", "&[u8]", "input.bytes()"),
         (Takes::Text, false) => ("utf8", "&str", "input.text()"),
-    };
+    }
+}
+
+pub fn rust(expression: &str, spec: &Spec, takes: Takes) -> Result<Launch> {
+    let (strings, parameter, argument) = rust_input(spec, takes);
     let setup = spec.setup.trim();
     let semicolon = if setup.is_empty() { "" } else { ";" };
     let main = format!(
@@ -62,6 +70,8 @@ pub fn rust(expression: &str, spec: &Spec, takes: Takes) -> Result<Launch> {
         ("adapter.rs", include_str!("../../adapters/rust.rs")),
         ("answer.rs", ANSWER_SOURCE),
     ];
-    let binary = cargo::Project::of(spec)?.build(&sources, parameter)?;
+    let binary = cargo::Project::of(spec)?.package(&sources)?.build().map_err(|error| {
+        error.hint(format!("the expression is the body of a function whose `x` is a {parameter}"))
+    })?;
     Ok(launch([binary], spec))
 }

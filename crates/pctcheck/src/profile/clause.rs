@@ -1,4 +1,4 @@
-//! Which clause a wrong answer breaks.
+//! Which clause a wrong answer breaks, and where to read it.
 
 use pct_codec::sets;
 
@@ -7,6 +7,33 @@ use super::operation::Operation;
 use super::{Profile, Role, Standard};
 use crate::token::Class;
 use crate::value::Strings;
+
+/// The clauses outside RFCs.
+#[rustfmt::skip]
+const LINKS: &[(&str, &str)] = &[
+    ("WHATWG URL §1.3", "https://url.spec.whatwg.org/#percent-encoded-bytes"),
+    ("WHATWG URL §3.5", "https://url.spec.whatwg.org/#host-parsing"),
+    ("WHATWG URL §4.4", "https://url.spec.whatwg.org/#url-parsing"),
+    ("WHATWG URL §5.1", "https://url.spec.whatwg.org/#urlencoded-parsing"),
+    ("WHATWG URL §5.2", "https://url.spec.whatwg.org/#urlencoded-serializing"),
+    ("WHATWG URL §6.1", "https://url.spec.whatwg.org/#url-class"),
+    ("WHATWG Encoding, UTF-8 decoder", "https://encoding.spec.whatwg.org/#utf-8-decoder"),
+    ("ECMA-262 §19.2.6", "https://tc39.es/ecma262/#sec-uri-handling-functions"),
+    ("ECMA-262 §B.2.1", "https://tc39.es/ecma262/#sec-additional-properties-of-the-global-object"),
+    ("AWS Signature Version 4 UriEncode", "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_sigv-create-signed-request.html"),
+];
+
+/// The address of a clause such as `RFC 3986 §2.1, §2.5`, at the first section that it cites.
+pub fn clause_link(clause: &str) -> Option<String> {
+    let Some((number, sections)) = clause.strip_prefix("RFC ").and_then(|rest| rest.split_once(" §")) else {
+        return LINKS.iter().find(|(cited, _)| clause == *cited).map(|(_, link)| (*link).into());
+    };
+    // A user's vector may cite anything.
+    let is_numbers = sections.chars().chain(number.chars()).all(|c| c.is_ascii_digit() || ".,§ ".contains(c));
+    let section =
+        sections.split([',', ' ']).next().filter(|_| is_numbers && number.parse::<u16>().is_ok())?;
+    Some(format!("https://www.rfc-editor.org/rfc/rfc{number}#section-{section}"))
+}
 
 impl Profile {
     /// The clause that defines the operation, such as `RFC 3986 §3.3`.
@@ -39,5 +66,21 @@ impl Profile {
             }
             _ => self.clause(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::profile::PROFILES;
+
+    #[test]
+    fn every_profiles_clause_has_a_link() {
+        for clause in PROFILES.iter().map(|definition| Profile::from(definition).clause()) {
+            assert_eq!(clause_link(&clause).is_some(), !clause.is_empty(), "{clause}");
+        }
+        let link = clause_link("RFC 3986 §2.1, §2.5").unwrap();
+        assert_eq!(link, "https://www.rfc-editor.org/rfc/rfc3986#section-2.1");
+        assert_eq!(clause_link("RFC 3986 §2](x)"), None);
     }
 }

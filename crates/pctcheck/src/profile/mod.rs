@@ -22,6 +22,7 @@ use pct_codec::charset::Charset;
 use serde::{Deserialize, Serialize};
 
 pub use self::catalog::{Definition, PROFILES, Standard};
+pub use self::clause::clause_link;
 pub use self::contract::{Contract, Via};
 use self::decoder::{Reading, ascii_bits};
 use self::ill_formed::Ruling;
@@ -257,7 +258,7 @@ impl Profile {
     }
 
     /// Whether the function is applied to its own answer too.
-    pub(crate) fn applies_twice(&self) -> bool {
+    pub fn applies_twice(&self) -> bool {
         matches!(self.operation, Operation::Idempotent)
     }
 

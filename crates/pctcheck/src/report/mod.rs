@@ -84,6 +84,11 @@ impl Finding {
         self.sightings.iter().filter_map(|sighting| sighting.culprit.ascii()).collect()
     }
 
+    /// Whether its input alone shows it, whatever calls came before.
+    pub fn shows_in_one_call(&self) -> bool {
+        self.cause != crate::triage::UNSTABLE
+    }
+
     /// All its examples, the smallest first.
     pub fn examples(&self) -> impl Iterator<Item = &Example> {
         std::iter::once(&self.example).chain(&self.more)
@@ -281,11 +286,21 @@ impl Report {
         if self.claim == Claim::Nearest { "differs".into() } else { finding.level.to_string() }
     }
 
+    /// The same, and whether the baseline holds it.
+    pub fn heading_label(&self, finding: &Finding) -> String {
+        format!("{}{}", if finding.known { "known " } else { "" }, self.label(finding))
+    }
+
+    /// The findings to show with their examples, and the known ones that get only a line.
+    pub fn findings_in_full_and_short(&self, shows_known: bool) -> (Vec<&Finding>, Vec<&Finding>) {
+        self.findings.iter().partition(|finding| shows_known || !finding.known)
+    }
+
     /// What to call the expected and the actual side of a finding's examples.
     pub fn sides(&self, finding: &Finding) -> [&str; 2] {
         match &self.compared {
             Some([first, second]) => [first, second],
-            None if finding.cause == crate::triage::UNSTABLE => ["once", "then"],
+            None if !finding.shows_in_one_call() => ["once", "then"],
             None => ["expected", "actual"],
         }
     }

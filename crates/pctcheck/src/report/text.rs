@@ -22,13 +22,19 @@ const CLAUSE_COLUMN: usize = 54;
 #[derive(Debug, Default)]
 pub struct Text {
     colour: bool,
+    shows_known: bool,
     out: String,
 }
 
 impl Text {
     /// A writer that uses `colour` or not.
     pub fn new(colour: bool) -> Self {
-        Self { colour, out: String::new() }
+        Self { colour, ..Self::default() }
+    }
+
+    /// The same writer, which may show known findings as fully as new ones.
+    pub fn showing_known(self, shows_known: bool) -> Self {
+        Self { shows_known, ..self }
     }
 
     /// All that was written.
@@ -47,7 +53,8 @@ impl Text {
     /// Writes one subject's whole report.
     pub fn report(&mut self, report: &Report) -> &mut Self {
         self.heading(report);
-        for finding in report.findings.iter().filter(|finding| !finding.known) {
+        let (in_full, in_short) = report.findings_in_full_and_short(self.shows_known);
+        for finding in in_full {
             self.line("");
             self.finding(report, finding);
         }
@@ -58,11 +65,7 @@ impl Text {
             self.line("");
             self.change(change);
         }
-        let known = report
-            .findings
-            .iter()
-            .filter(|finding| finding.known)
-            .map(|finding| ("known ", finding.summary.clone()));
+        let known = in_short.into_iter().map(|finding| ("known ", finding.summary.clone()));
         let choices = report.choice_lines().into_iter().map(|line| ("choice", line));
         for (index, (label, line)) in known.chain(choices).enumerate() {
             let gap = if index == 0 { "\n" } else { "" };
@@ -97,18 +100,18 @@ impl Text {
     /// Writes one finding of `report`.
     pub fn finding(&mut self, report: &Report, finding: &Finding) -> &mut Self {
         let labels = report.sides(finding).map(show::text);
-        self.labelled_finding(&report.label(finding), finding, labels.each_ref().map(String::as_str))
+        self.labelled_finding(&report.heading_label(finding), finding, labels.each_ref().map(String::as_str))
     }
 
     /// Writes a finding under `label`, with these names for its two sides.
     pub fn labelled_finding(&mut self, label: &str, finding: &Finding, sides: [&str; 2]) -> &mut Self {
-        let style = if finding.level == Level::Must && label != "differs" { RED } else { YELLOW };
+        let style = if label == "must" { RED } else { YELLOW };
         let summary = show::text(&finding.summary);
         let padding = " ".repeat(CLAUSE_COLUMN.saturating_sub(label.len() + 2 + summary.width()).max(2));
         let clause = self.paint(DIM, &show::text(&finding.clause));
         self.line(format!("{}  {}{padding}{clause}", self.paint(style, label), self.paint(BOLD, &summary)));
         self.example(&finding.example, sides);
-        if !finding.hint.is_empty() && label != "differs" {
+        if !finding.hint.is_empty() && !label.ends_with("differs") {
             self.line(format!("      hint      {}", show::text(&finding.hint)));
         }
         self

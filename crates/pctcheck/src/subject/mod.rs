@@ -34,6 +34,23 @@ pub enum Claim {
     Nearest,
 }
 
+/// What can be told of a function from the code that calls it.
+pub trait Source: Send + Sync {
+    /// The libraries that the code names, each with its version, as far as those can be found.
+    fn libraries(&self) -> Vec<String>;
+
+    /// A program that needs no pctcheck, and prints the answer to `input` that `profile` judges.
+    fn program(&self, profile: &Profile, input: &Value) -> Option<Program>;
+}
+
+/// A few lines of code.
+pub struct Program {
+    /// Its language, as a Markdown code block names it.
+    pub language: &'static str,
+    /// The lines.
+    pub text: String,
+}
+
 /// One function under test, with the profile that it claims.
 #[derive(Clone)]
 pub struct Subject {
@@ -51,6 +68,8 @@ pub struct Subject {
     pub timeout: Duration,
     /// The arguments of `pctcheck check` that select it. Empty means its name.
     pub arguments: Vec<String>,
+    /// The code that calls it, where that is known.
+    pub source: Option<Arc<dyn Source>>,
     target: Target,
     watch: Watch,
 }
@@ -94,6 +113,7 @@ impl Subject {
             claim: Claim::Conforms,
             timeout: DEFAULT_TIMEOUT,
             arguments: Vec::new(),
+            source: None,
             target,
             watch: Arc::new(|_| true),
         }

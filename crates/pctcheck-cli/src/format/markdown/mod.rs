@@ -1,6 +1,7 @@
 //! The report as Markdown, for a code host or a job summary.
 
 mod inert;
+pub mod issue;
 mod measured;
 
 use pctcheck::Report;
@@ -20,7 +21,9 @@ pub fn render(run: &Run) -> String {
     let mut out = format!("## pctcheck: {}\n\n", verdict(run));
     out += &subjects(run.reports());
     out += &troubles("Not run", &run.not_run);
-    out.extend(run.reports().filter(|report| has_details(report)).map(details));
+    out.extend(
+        run.reports().filter(|report| has_details(report)).map(|report| details(report, run.shows_known)),
+    );
     out += &notes(run);
     out.trim_end().to_owned() + "\n"
 }
@@ -85,7 +88,7 @@ fn has_details(report: &Report) -> bool {
         || report.incomplete.is_some()
 }
 
-fn details(report: &Report) -> String {
+fn details(report: &Report, shows_known: bool) -> String {
     let mut out = format!("### {}\n\n", code(&report.subject));
     let against = match report.claim {
         _ if report.compared.is_some() => "Compared".into(),
@@ -96,13 +99,13 @@ fn details(report: &Report) -> String {
     out.extend(report.matches.map(|profile| format!(" It matches {profile} exactly.")));
     out.extend(report.incomplete.iter().map(|why| format!(" **Incomplete:** {}.", prose(why))));
     out += "\n\n";
-    out.extend(report.findings.iter().filter(|finding| !finding.known).map(|it| finding(report, it)));
+    let (in_full, in_short) = report.findings_in_full_and_short(shows_known);
+    out.extend(in_full.into_iter().map(|it| finding(report, it)));
     for change in &report.changes {
         out += &format!("**changed:** {}\n\n", prose(&change.summary));
         out += &examples(&change.examples, [change.expected_label(), "actual"]);
     }
-    let known =
-        report.findings.iter().filter(|finding| finding.known).map(|it| ("Known", it.summary.clone()));
+    let known = in_short.into_iter().map(|it| ("Known", it.summary.clone()));
     let choices = report.choice_lines().into_iter().map(|line| ("Choice", line));
     let list: String =
         known.chain(choices).map(|(label, line)| format!("- {label}: {}\n", prose(&line))).collect();
@@ -110,7 +113,7 @@ fn details(report: &Report) -> String {
 }
 
 fn finding(report: &Report, finding: &Finding) -> String {
-    let mut out = format!("**{}:** {}", report.label(finding), prose(&finding.summary));
+    let mut out = format!("**{}:** {}", report.heading_label(finding), prose(&finding.summary));
     if !finding.clause.is_empty() {
         out += &format!(" ({})", prose(&finding.clause));
     }
