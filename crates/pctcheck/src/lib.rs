@@ -16,6 +16,7 @@ pub mod identify;
 pub mod inputs;
 mod language;
 mod model;
+mod one_input;
 #[doc(hidden)]
 pub mod os;
 pub mod profile;
@@ -31,6 +32,7 @@ pub mod vectors;
 pub use check::{Options, check, check_running, default_jobs};
 pub use error::{Error, Result};
 pub use language::Language;
+pub use one_input::check_input;
 pub use profile::{Contract, Level, Profile, Verdict};
 pub use report::Report;
 pub use subject::Subject;

@@ -33,7 +33,7 @@ impl Slot {
     /// Those of `rule` that ask for something in particular.
     pub fn all_of(rule: &Rule) -> Vec<Self> {
         let condition = &rule.condition;
-        let is_particular = |set: &Symbols| set.len() < 0x10_0000 * 5 / 4 && *set != Symbols::one(EDGE);
+        let is_particular = |set: &Symbols| set.len() < EDGE as usize - 0x1000 && *set != Symbols::one(EDGE);
         let mut all: Vec<_> = (0..condition.row.len()).filter(|_| condition.row.len() <= LONGEST_ROW).map(Self::Row).collect();
         all.extend(is_particular(&condition.before).then_some(Self::Before));
         all.extend(is_particular(&condition.after).then_some(Self::After));

@@ -11,7 +11,7 @@ fn ascii(wanted: impl Fn(u8) -> bool) -> Symbols {
 
 /// The escapes whose byte is `wanted`, given whether its first and its second digit are in lower case.
 fn escapes(wanted: impl Fn(u8, bool, bool) -> bool) -> Symbols {
-    let exists = |byte: u8, first, second| (!first || byte >= 0xA0) && (!second || byte & 15 >= 10);
+    let exists = |byte: u8, first: bool, second: bool| (!first || byte >= 0xA0) && (!second || byte & 15 >= 10);
     let fits = |number: &Symbol| {
         let (byte, first, second) = (*number as u8, number & 256 != 0, number & 512 != 0);
         exists(byte, first, second) && wanted(byte, first, second)

@@ -76,7 +76,7 @@ impl Reference {
 }
 
 impl<'a> Run<'a> {
-    fn rules(&self, stage: Stage, field: &Field) -> impl Iterator<Item = (usize, &'a Rule)> {
+    fn rules<'f>(&self, stage: Stage, field: &'f Field) -> impl Iterator<Item = (usize, &'a Rule)> + use<'a, 'f> {
         let rules = self.model.departures.iter().enumerate().filter_map(|(index, it)| Some((index, it.rule()?)));
         rules.filter(move |(_, rule)| rule.stage == stage && field.is_in(rule.scope))
     }

@@ -8,6 +8,7 @@ mod field;
 pub mod list;
 mod reference;
 pub mod symbol;
+pub mod words;
 
 use std::ops::Range;
 

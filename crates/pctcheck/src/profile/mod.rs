@@ -23,12 +23,13 @@ use pct_codec::charset::Charset;
 use serde::{Deserialize, Serialize};
 
 pub use self::catalog::{Definition, PROFILES, Standard};
+pub use self::clause::clause_link;
 pub use self::contract::{Contract, Via};
 use self::decoder::{Reading, ascii_bits};
 use self::ill_formed::Ruling;
 use self::operation::Operation;
 pub(crate) use self::stages::Layout;
-use self::structure::sort_by_name;
+pub(crate) use self::structure::sort_by_name;
 pub(crate) use self::url::dots;
 use crate::token::Syntax;
 use crate::value::{Strings, Takes, Value, pairs, wtf8};
@@ -259,7 +260,7 @@ impl Profile {
     }
 
     /// Whether the function is applied to its own answer too.
-    pub(crate) fn applies_twice(&self) -> bool {
+    pub fn applies_twice(&self) -> bool {
         matches!(self.operation, Operation::Idempotent)
     }
 

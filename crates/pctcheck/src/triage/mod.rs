@@ -6,6 +6,7 @@
 mod causes;
 mod clue;
 mod culprit;
+mod fitted;
 mod named;
 mod probe;
 mod shrink;
@@ -20,10 +21,13 @@ use self::clue::Clue;
 pub(crate) use self::clue::noun;
 pub(crate) use self::culprit::{Culprit, Culprits, Sighting};
 pub use self::named::named_causes;
+use self::fitted::Fitted;
 use self::probe::{Budget, Probe};
 pub(crate) use self::symptom::{Mark, Symptom};
 pub use self::trigger::{Masked, Triggers};
 use crate::examiner::{Case, Examiner};
+use crate::fit::evidence::Observation;
+use crate::model::Reference;
 use crate::report::{Example, Finding};
 use crate::token::{Class, Family, Syntax, Tail, Token};
 use crate::value::Value;
@@ -92,6 +96,8 @@ impl Group {
 /// The causes found so far in one subject.
 pub struct Triage {
     syntax: Syntax,
+    fitted: Fitted,
+    /// What sets off crashes, hangs and the wrong answers that no departure predicts.
     triggers: Triggers,
     groups: BTreeMap<String, Group>,
     seen: HashSet<u64>,
@@ -114,6 +120,7 @@ impl Triage {
         let syntax = examiner.profile.syntax();
         Self {
             syntax,
+            fitted: Fitted::new(Reference::new(&examiner.profile, examiner.strings, None)),
             triggers: Triggers::new(syntax),
             groups: BTreeMap::new(),
             seen: HashSet::new(),
@@ -203,6 +210,7 @@ impl Triage {
             wrong.sort_by_key(|case| case.input.len());
             let mut masked = Vec::new();
             for case in wrong {
+                let Some(case) = self.unpredicted(examiner, case)? else { continue };
                 let traced = self.is_news(examiner, &case) && self.trace(examiner, case.clone())?.is_some();
                 match self.triggers.mask(&case.input) {
                     Masked::Cleaned(input) => masked.extend(self.is_first(&input).then_some(input)),
@@ -221,6 +229,24 @@ impl Triage {
             }
         }
         Ok(())
+    }
+
+    /// Fits the model to `case`. Returns what it still misses.
+    fn unpredicted(&mut self, examiner: &mut Examiner, case: Case) -> Result<Option<Case>> {
+        if case.answer.is_fatal() || examiner.profile.is_comparison() {
+            return Ok(Some(case));
+        }
+        let observed = Observation::of(&examiner.profile, case.clone());
+        if self.fitted.accounts_for(&observed) {
+            return Ok(None);
+        }
+        if !matches!(self.triggers.mask(&case.input), Masked::Untouched) {
+            return Ok(Some(case));
+        }
+        self.traced += 1;
+        let Self { triggers, budget, accidents, .. } = self;
+        let missed = self.fitted.learn(&mut Probe { examiner, triggers, budget, accidents }, &observed)?;
+        Ok(examiner.ask(missed.map(|missed| missed.input.clone()))?.pop().filter(Case::is_wrong))
     }
 
     /// The same for inputs that pack many tokens: one of each kind is also taken apart.
@@ -387,8 +413,13 @@ impl Triage {
 
     /// The findings, those that corrupt ordinary data first.
     pub fn findings(&self, examiner: &Examiner) -> Vec<Finding> {
+        let is_its_own = |group: &&Group| {
+            let has_own_cause = |case: &Case| case.answer.is_fatal() || !self.fitted.has_fault_in(&case.input);
+            group.witnesses.iter().any(has_own_cause)
+        };
+        let unexplained = self.groups.values().filter(is_its_own);
         let mut groups: Vec<_> =
-            self.groups.values().map(|group| (Clue::of(examiner, &group.witnesses[0]), group)).collect();
+            unexplained.map(|group| (Clue::of(examiner, &group.witnesses[0]), group)).collect();
         groups.sort_by_cached_key(|(clue, _)| (clue.mark.level != Level::Must, clue.rank()));
         let finding = |(clue, group): &(Clue<'_>, &Group)| {
             let examples = group.witnesses.iter().map(|case| examiner.example(case)).collect();
@@ -408,7 +439,15 @@ impl Triage {
             };
             causes::unstable().finding(Level::Must, Vec::new(), vec![example])
         });
-        unstable.chain(groups.iter().map(finding)).collect()
+        let fitted = self.fitted.causes().into_iter().filter_map(|parts| {
+            let observed = parts[0].example.as_ref()?;
+            let level = observed.level?;
+            let case = Case { input: observed.input.clone(), answer: observed.answer.clone(), verdict: crate::Verdict::Wrong(level) };
+            let finding = causes::name(&Clue::of(examiner, &case)).finding(level, Vec::new(), vec![examiner.example(&case)]);
+            let departures = Vec::from_iter(parts.iter().map(|part| crate::model::words::describe(&part.departure)));
+            Some(Finding { summary: departures.join("; "), ..finding })
+        });
+        unstable.chain(fitted).chain(groups.iter().map(finding)).collect()
     }
 }
 

@@ -4,6 +4,7 @@ use super::Mark;
 use super::trigger::{Masked, Triggers};
 use crate::Result;
 use crate::examiner::{Case, Examiner};
+use crate::fit::evidence::{Observation, Observed, Oracle};
 
 /// What a call costs on top of its input's bytes.
 pub const CALL_COST: usize = 400;
@@ -79,5 +80,12 @@ impl Probe<'_> {
         let cost: usize = cases.iter().map(|case| CALL_COST + case.input.len()).sum();
         self.budget.spent += cost;
         Ok(cases.pop().filter(|case| fits(self.examiner, case)))
+    }
+}
+
+impl Oracle for Probe<'_> {
+    fn observe(&mut self, inputs: Vec<Vec<u8>>) -> Result<Vec<Observed>> {
+        let cases = self.all(inputs)?.into_iter().filter(|case| !case.answer.is_fatal());
+        Ok(cases.map(|case| Observation::of(&self.examiner.profile, case)).collect())
     }
 }

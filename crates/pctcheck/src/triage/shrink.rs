@@ -58,7 +58,7 @@ fn without_pairs(syntax: Syntax, input: &[u8], width: usize) -> Vec<Vec<u8>> {
 }
 
 /// Smaller inputs to try, the smallest first.
-fn candidates(syntax: Syntax, input: &[u8], width: usize) -> Vec<Vec<u8>> {
+pub fn candidates(syntax: Syntax, input: &[u8], width: usize) -> Vec<Vec<u8>> {
     let tokens = syntax.tokens(input);
     let mut all = without_pairs(syntax, input, width);
     for cut in stretches(tokens.len(), width.min(tokens.len())) {

@@ -1,0 +1,216 @@
+//! The model of one subject, which grows by a departure for each answer that it does not predict.
+
+use std::collections::HashMap;
+
+use super::shrink;
+use crate::Result;
+use crate::fit::Fitting;
+use crate::fit::evidence::{Evidence, LONGEST_SWEPT, Observed, Oracle};
+use crate::inputs::{Depth, sweeps};
+use crate::model::symbol::Symbols;
+use crate::model::{Departure, Extent, MAX_DEPARTURES, Model, Reference, classes};
+use crate::model::action::Action;
+
+/// How many departures are searched for in one run.
+const MOST_FITS: usize = 48;
+/// How many inputs of each quick sweep are asked before the first search.
+const SAMPLE_OF_A_SWEEP: usize = 1500;
+
+/// A departure, and the answers that show it.
+pub struct Part {
+    pub departure: Departure,
+    /// The answer that it was fitted to.
+    pub witness: Observed,
+    /// The shortest wrong answer that no other departure has a hand in. Without one, it is a choice.
+    pub example: Option<Observed>,
+    is_stopgap: bool,
+}
+
+pub struct Fitted {
+    pub reference: Reference,
+    pub parts: Vec<Part>,
+    evidence: Evidence,
+    fits: usize,
+    /// The smallest inputs that nothing was found for, each with the size of the model at the time.
+    failures: HashMap<Vec<u8>, usize>,
+}
+
+fn model<'a>(reference: &'a Reference, parts: &'a [Part]) -> Model<'a> {
+    Model { reference, departures: parts.iter().map(|part| &part.departure).collect() }
+}
+
+impl Fitted {
+    pub fn new(reference: Reference) -> Self {
+        Self { reference, parts: Vec::new(), evidence: Evidence::default(), fits: 0, failures: HashMap::new() }
+    }
+
+    pub fn model(&self) -> Model<'_> {
+        model(&self.reference, &self.parts)
+    }
+
+    /// Whether the model predicts the wrong answer `observed`, which then may become an example.
+    pub fn accounts_for(&mut self, observed: &Observed) -> bool {
+        let prediction = self.model().predict(&observed.input);
+        if !self.reference.agrees(&prediction.answer, &observed.answer) || prediction.applied == 0 {
+            return false;
+        }
+        let applied = Vec::from_iter((0..self.parts.len()).filter(|index| prediction.applied >> index & 1 == 1));
+        if applied.iter().all(|&index| self.parts[index].example.is_none()) {
+            self.parts[applied[applied.len() - 1]].example = Some(observed.clone());
+        }
+        true
+    }
+
+    /// Grows the model until it predicts `observed`. Otherwise returns the smallest answer that it still misses.
+    pub fn learn(&mut self, oracle: &mut dyn Oracle, observed: &Observed) -> Result<Option<Observed>> {
+        self.gather_evidence(oracle, observed)?;
+        for _ in 0..6 {
+            if self.accounts_for(observed) {
+                return Ok(None);
+            }
+            // A choice is fitted first, so that it is not taken for a part of the fault.
+            let smallest = self.shrink(oracle, observed.clone(), false)?;
+            if self.grow(oracle, &smallest)? {
+                continue;
+            }
+            let wrong = self.shrink(oracle, observed.clone(), true)?;
+            if !self.grow(oracle, &wrong)? {
+                return Ok(Some(wrong));
+            }
+        }
+        Ok((!self.accounts_for(observed)).then(|| observed.clone()))
+    }
+
+    fn gather_evidence(&mut self, oracle: &mut dyn Oracle, observed: &Observed) -> Result<()> {
+        if self.evidence.swept.is_empty() {
+            let mut random = fastrand::Rng::with_seed(1);
+            let mut inputs = Vec::new();
+            for sweep in sweeps(&self.reference.profile, Depth::Quick) {
+                let indices = random.choose_multiple(0..sweep.len, SAMPLE_OF_A_SWEEP);
+                inputs.extend(indices.into_iter().map(|index| sweep.input(index)));
+            }
+            inputs.retain(|input| input.len() <= LONGEST_SWEPT);
+            self.evidence.swept = oracle.observe(inputs)?;
+        }
+        if self.evidence.has_room() && observed.input.len() <= LONGEST_SWEPT {
+            self.evidence.swept.push(observed.clone());
+        }
+        Ok(())
+    }
+
+    /// The smallest input within that of `observed` whose answer the model misses too.
+    fn shrink(&mut self, oracle: &mut dyn Oracle, mut observed: Observed, only_wrong: bool) -> Result<Observed> {
+        let (syntax, model) = (self.reference.profile.syntax(), model(&self.reference, &self.parts));
+        let mut width = syntax.tokens(&observed.input).len().div_ceil(2);
+        'smaller: loop {
+            let step = if observed.input.len() > 1000 { 1 } else { 16 };
+            for inputs in shrink::candidates(syntax, &observed.input, width.max(1)).chunks(step) {
+                let is_missed = |it: &Observed| (it.level.is_some() || !only_wrong) && !it.is_predicted_by(&model);
+                if let Some(smaller) = self.evidence.ask(oracle, inputs)?.into_iter().flatten().find(is_missed) {
+                    observed = smaller;
+                    width = width.min(syntax.tokens(&observed.input).len().div_ceil(2));
+                    continue 'smaller;
+                }
+            }
+            if width <= 1 {
+                return Ok(observed);
+            }
+            width = width.div_ceil(2);
+        }
+    }
+
+    /// Mends a departure or adds one, so that the model predicts `witness`. Says whether that could be done.
+    fn grow(&mut self, oracle: &mut dyn Oracle, witness: &Observed) -> Result<bool> {
+        let is_hopeless = self.failures.get(&witness.input) == Some(&self.parts.len());
+        if is_hopeless || self.fits == MOST_FITS || self.parts.len() + 1 >= MAX_DEPARTURES {
+            return Ok(false);
+        }
+        self.fits += 1;
+        let mut fitting = Fitting::start(model(&self.reference, &self.parts), &mut self.evidence, oracle, witness.clone())?;
+        let repair = fitting.repair(|_| true);
+        let fit = fitting.best()?;
+        match (repair, fit) {
+            (Some(repair), fit) if fit.as_ref().is_none_or(|fit| 2 * repair.gain >= fit.gain || fit.is_stopgap) => {
+                let part = Part { departure: repair.departure, ..self.parts.remove(repair.index) };
+                self.parts.insert(repair.place, part);
+                self.evidence.decisive.push(witness.clone());
+            }
+            (_, Some(fit)) => {
+                let place = if fit.candidate.is_first { 0 } else { self.parts.len() };
+                let (departure, example) = (fit.candidate.departure, witness.level.map(|_| witness.clone()));
+                self.parts.insert(place, Part { departure, witness: witness.clone(), example, is_stopgap: fit.is_stopgap });
+            }
+            _ => {
+                self.failures.insert(witness.input.clone(), self.parts.len());
+                return Ok(false);
+            }
+        }
+        self.simplify();
+        Ok(true)
+    }
+
+    /// Drops each departure without which all that settled the model is still predicted.
+    fn simplify(&mut self) {
+        for index in (0..self.parts.len()).rev() {
+            let (whole, rest) = (self.model(), self.model().without(index));
+            let is_kept = |it: &Observed| it.is_predicted_by(&rest) || !it.is_predicted_by(&whole);
+            if self.parts[index].witness.is_predicted_by(&rest) && self.evidence.decisive.iter().all(is_kept) {
+                self.parts.remove(index);
+            }
+        }
+    }
+
+    /// Whether a departure that shows in wrong answers applies to `input`.
+    pub fn has_fault_in(&self, input: &[u8]) -> bool {
+        let applied = self.model().predict(input).applied;
+        self.parts.iter().enumerate().any(|(index, part)| applied >> index & 1 == 1 && part.example.is_some())
+    }
+
+    /// The departures that show in wrong answers, grouped by cause.
+    pub fn causes(&self) -> Vec<Vec<&Part>> {
+        let mut faults: Vec<_> = self.parts.iter().enumerate().filter(|(_, part)| part.example.is_some()).collect();
+        faults.sort_by_key(|(_, part)| (part.is_weak(), part.witness.input.len()));
+        let mut causes: Vec<Vec<(usize, &Part)>> = Vec::new();
+        for (index, part) in faults {
+            let applied = self.model().predict(&part.witness.input).applied;
+            let belongs = |&(other_index, other): &(usize, &Part)| {
+                let patches = part.is_weak() && applied >> other_index & 1 == 1 && !other.is_hex_case();
+                patches || part.is_like(other)
+            };
+            match causes.iter_mut().find(|cause| cause.iter().any(belongs)) {
+                Some(cause) => cause.push((index, part)),
+                None => causes.push(vec![(index, part)]),
+            }
+        }
+        causes.into_iter().map(|cause| cause.into_iter().map(|(_, part)| part).collect()).collect()
+    }
+}
+
+impl Part {
+    /// Whether it is likely a patch on something that no action describes.
+    fn is_weak(&self) -> bool {
+        let is_patch = |rule: &crate::model::Rule| matches!(rule.action, Action::Write(_)) && rule.condition.complexity() > 0;
+        self.is_stopgap || self.departure.rule().is_some_and(is_patch)
+    }
+
+    fn is_hex_case(&self) -> bool {
+        self.departure.rule().is_some_and(|rule| matches!(rule.action, Action::LowerCaseHex | Action::EscapeInLowerCase))
+    }
+
+    /// Whether one line of code would likely make both.
+    fn is_like(&self, other: &Self) -> bool {
+        let (own, theirs) = match (&self.departure, &other.departure) {
+            (Departure::Text(own), Departure::Text(theirs)) => (own, theirs),
+            (Departure::List(own), Departure::List(theirs)) => return own.only_reorders() && theirs.only_reorders(),
+            _ => return false,
+        };
+        let symbols = |rule: &crate::model::Rule| rule.condition.row.iter().fold(Symbols::default(), |all, set| all.union(set));
+        let (a, b) = (symbols(own), symbols(theirs));
+        let bad_input = classes::MALFORMED_ESCAPES.union(&classes::NOT_UTF8);
+        let are_words = own.condition.row.len() > 3 && theirs.condition.row.len() > 3;
+        let acts_alike = own.action == theirs.action && own.extent == theirs.extent;
+        let falls_back = acts_alike && own.extent == Extent::Field && a.overlaps(&bad_input) && b.overlaps(&bad_input);
+        let share_a_family = a.ranges().any(|range| classes::family(*range.start()).overlaps(&b));
+        are_words || falls_back || acts_alike && a.overlaps(&b) || self.is_weak() && other.is_weak() && share_a_family
+    }
+}
