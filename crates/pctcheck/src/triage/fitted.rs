@@ -7,12 +7,14 @@ use crate::Result;
 use crate::fit::Fitting;
 use crate::fit::evidence::{Evidence, LONGEST_SWEPT, Observed, Oracle};
 use crate::inputs::{Depth, sweeps};
-use crate::model::symbol::Symbols;
+use crate::model::symbol::{EDGE, Symbols};
 use crate::model::{Departure, Extent, MAX_DEPARTURES, Model, Reference, classes};
 use crate::model::action::Action;
 
 /// How many departures are searched for in one run.
 const MOST_FITS: usize = 48;
+/// With this many patches in the model, no more is searched for where a fault applies already.
+const MOST_PATCHES: usize = 4;
 /// How many inputs of each quick sweep are asked before the first search.
 const SAMPLE_OF_A_SWEEP: usize = 1500;
 
@@ -24,6 +26,8 @@ pub struct Part {
     /// The shortest wrong answer that no other departure has a hand in. Without one, it is a choice.
     pub example: Option<Observed>,
     is_stopgap: bool,
+    /// Whether another fault applied to its witness already.
+    is_beside_a_fault: bool,
 }
 
 pub struct Fitted {
@@ -122,7 +126,8 @@ impl Fitted {
     /// Mends a departure or adds one, so that the model predicts `witness`. Says whether that could be done.
     fn grow(&mut self, oracle: &mut dyn Oracle, witness: &Observed) -> Result<bool> {
         let is_hopeless = self.failures.get(&witness.input) == Some(&self.parts.len());
-        if is_hopeless || self.fits == MOST_FITS || self.parts.len() + 1 >= MAX_DEPARTURES {
+        let patches = self.parts.iter().filter(|part| part.is_weak()).count();
+        if is_hopeless || patches >= MOST_PATCHES && self.has_fault_in(&witness.input) || self.fits == MOST_FITS || self.parts.len() + 1 >= MAX_DEPARTURES {
             return Ok(false);
         }
         self.fits += 1;
@@ -138,7 +143,8 @@ impl Fitted {
             (_, Some(fit)) => {
                 let place = if fit.candidate.is_first { 0 } else { self.parts.len() };
                 let (departure, example) = (fit.candidate.departure, witness.level.map(|_| witness.clone()));
-                self.parts.insert(place, Part { departure, witness: witness.clone(), example, is_stopgap: fit.is_stopgap });
+                let (is_stopgap, is_beside_a_fault) = (fit.is_stopgap, self.has_fault_in(&witness.input));
+                self.parts.insert(place, Part { departure, witness: witness.clone(), example, is_stopgap, is_beside_a_fault });
             }
             _ => {
                 self.failures.insert(witness.input.clone(), self.parts.len());
@@ -173,9 +179,12 @@ impl Fitted {
         let mut causes: Vec<Vec<(usize, &Part)>> = Vec::new();
         for (index, part) in faults {
             let applied = self.model().predict(&part.witness.input).applied;
+            let is_needed = |other: usize| !part.witness.is_predicted_by(&self.model().without(other));
             let belongs = |&(other_index, other): &(usize, &Part)| {
                 let patches = part.is_weak() && applied >> other_index & 1 == 1 && !other.is_hex_case();
-                patches || part.is_like(other)
+                // Where the answer is wrong only through another fault, this one is a choice.
+                let is_choice = other.is_hex_case() && is_needed(other_index) && part.departure.rule().is_some_and(|rule| rule.action == Action::ReplaceEachUnit);
+                patches || is_choice || part.is_like(other)
             };
             match causes.iter_mut().find(|cause| cause.iter().any(belongs)) {
                 Some(cause) => cause.push((index, part)),
@@ -189,7 +198,13 @@ impl Fitted {
 impl Part {
     /// Whether it is likely a patch on something that no action describes.
     fn is_weak(&self) -> bool {
-        let is_patch = |rule: &crate::model::Rule| matches!(rule.action, Action::Write(_)) && rule.condition.complexity() > 0;
+        let is_patch = |rule: &crate::model::Rule| {
+            let (condition, has_constant) = (&rule.condition, matches!(rule.action, Action::Write(_) | Action::Wrap(..)));
+            let is_one_of_many = condition.row.iter().any(|set| set.overlaps(&classes::NON_ASCII) && set.len() < 16);
+            let is_anchored = [&condition.before, &condition.after].contains(&&Symbols::one(EDGE));
+            let parts = condition.complexity() - usize::from(is_anchored);
+            parts > 1 || parts > 0 && self.is_beside_a_fault || has_constant && (parts > 0 || is_one_of_many)
+        };
         self.is_stopgap || self.departure.rule().is_some_and(is_patch)
     }
 
@@ -206,11 +221,20 @@ impl Part {
         };
         let symbols = |rule: &crate::model::Rule| rule.condition.row.iter().fold(Symbols::default(), |all, set| all.union(set));
         let (a, b) = (symbols(own), symbols(theirs));
-        let bad_input = classes::MALFORMED_ESCAPES.union(&classes::NOT_UTF8);
+        let bad_input = classes::MALFORMED_ESCAPES.union(&classes::NOT_UTF8).union(&classes::HIGH_ESCAPES);
         let are_words = own.condition.row.len() > 3 && theirs.condition.row.len() > 3;
         let acts_alike = own.action == theirs.action && own.extent == theirs.extent;
-        let falls_back = acts_alike && own.extent == Extent::Field && a.overlaps(&bad_input) && b.overlaps(&bad_input);
+        let is_plain = |rule: &crate::model::Rule| rule.condition.complexity() == 0;
+        // One action on one token, in two places that are each stated, is two lines of code.
+        let same_line = acts_alike && (self.is_weak() || other.is_weak() || is_plain(own) || is_plain(theirs));
+        let is_fallback = |rule: &crate::model::Rule, set: &Symbols| {
+            let gives_up = matches!(rule.action, Action::Unconverted | Action::DecodeIfValid | Action::OnlyPlusConverted);
+            (gives_up || acts_alike) && rule.extent == Extent::Field && set.overlaps(&bad_input)
+        };
+        let falls_back = is_fallback(own, &a) && is_fallback(theirs, &b);
+        let is_distinctive = !matches!(own.action, Action::Drop | Action::Keep | Action::Escape | Action::Write(_) | Action::Reject(_) | Action::Fail(_));
+        let are_characters = [&a, &b].iter().all(|set| set.is_subset(&classes::NON_ASCII.union(&classes::SURROGATES)));
         let share_a_family = a.ranges().any(|range| classes::family(*range.start()).overlaps(&b));
-        are_words || falls_back || acts_alike && a.overlaps(&b) || self.is_weak() && other.is_weak() && share_a_family
+        are_words || falls_back || same_line && a.overlaps(&b) || acts_alike && is_distinctive && are_characters || self.is_weak() && share_a_family
     }
 }
