@@ -44,6 +44,9 @@ impl Spec {
         let [(language, code)] = self.given()[..] else {
             return Err(Error::new("a subject needs exactly one of node, python, rust and exec"));
         };
+        if self.expression().is_empty() {
+            return Err(Error::new(format!("`{language}` is empty")));
+        }
         if language != "rust" && !(self.crates.is_empty() && self.features.is_empty()) {
             return Err(Error::new("crate and features go with rust"));
         }
@@ -51,15 +54,13 @@ impl Spec {
             return Err(Error::new("setup and bytes go with node, python or rust, not with exec"));
         }
         let (spec, line) = (self.clone(), code.to_owned());
-        let mut subject = Subject::program(name.unwrap_or(code), language, profile, move |takes| {
-            let expression = spec.expression();
-            match language {
-                "node" => Ok(one_liner::node(expression, &spec)),
-                "python" => Ok(one_liner::python(expression, &spec)),
-                "rust" => one_liner::rust(expression, &spec, takes),
+        let mut subject =
+            Subject::program(name.unwrap_or(code), language, profile, move |takes| match language {
+                "node" => Ok(one_liner::node(&spec)),
+                "python" => Ok(one_liner::python(&spec)),
+                "rust" => one_liner::rust(&spec, takes),
                 _ => spec.command(&line),
-            }
-        });
+            });
         subject.version =
             self.crates.iter().filter(|name| name.contains('@')).cloned().collect::<Vec<_>>().join(", ");
         subject.source = Some(Arc::new(self.clone()));

@@ -49,3 +49,14 @@ fn a_parser_that_decodes_first_has_one_finding_for_both_delimiters() {
         ["decodes-before-splitting"]
     );
 }
+
+#[test]
+fn no_hint_offers_a_flag_that_would_hide_lost_data() {
+    let Some(project) = Project::with("node") else { return };
+    let outcome = project.node("ecma/escape", "escape(x.replace(/\\n.*/s, ''))", &[]);
+    let hints = outcome.findings("hint");
+    assert!(
+        !hints.is_empty() && hints.iter().all(|hint| !hint.as_str().unwrap().contains("--")),
+        "{hints:?}"
+    );
+}

@@ -36,6 +36,7 @@ fn a_javascript_report_has_the_version_the_clause_and_a_program() {
         let flags = ["--depth=quick", "-p", "rfc3986/unreserved", "--setup", setup, "--node", call];
         let (report, output) = report_and_output(&project, &flags);
         assert_eq!(output, "'!'\n", "{report}");
+        assert!(report.contains("Possible fix: escape them\n") && !report.contains("--keeps"), "{report}");
         for part in
             ["@a/lib", "4.5.6", "node ", "(https://www.rfc-editor.org/rfc/rfc3986#section-2.3)", "%21"]
         {

@@ -59,6 +59,7 @@ fn es_modules_work_and_a_wrong_import_gets_a_hint() {
         .node("ecma/escape", "require('absent')(x)", &[])
         .refuses(&["Cannot find module", "current folder"]);
     project.node("ecma/escape", "escape", &[]).refuses(&["call the function"]);
+    project.node("ecma/escape", " ", &[]).refuses(&["`node` is empty"]);
 }
 
 #[test]

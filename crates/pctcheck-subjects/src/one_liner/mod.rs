@@ -21,9 +21,9 @@ pub fn has_imports(code: &str) -> bool {
         .any(|rest| rest.starts_with([' ', '{', '*', '"', '\'']) && !rest.trim_start().starts_with('('))
 }
 
-pub fn node(expression: &str, spec: &Spec) -> Launch {
+pub fn node(spec: &Spec) -> Launch {
     let adapter = include_str!("../../adapters/node.js").trim_end().trim_end_matches(';');
-    let setup = &spec.setup;
+    let (setup, expression) = (&spec.setup, spec.expression());
     let awaits = if expression.contains("await") { "async " } else { "" };
     let serve = format!("pctcheckServe({awaits}(x) => (\n{expression}\n), {});", spec.bytes);
     // Only a module can have import statements, and only a script lets a one-liner be sloppy.
@@ -39,10 +39,10 @@ pub fn node(expression: &str, spec: &Spec) -> Launch {
     launch(["node", "--eval", &source], spec)
 }
 
-pub fn python(expression: &str, spec: &Spec) -> Launch {
+pub fn python(spec: &Spec) -> Launch {
     let strings = if spec.bytes { "bytes" } else { "codepoints" };
     launch(
-        ["python3", "-c", include_str!("../../adapters/python.py"), strings, &spec.setup, expression],
+        ["python3", "-c", include_str!("../../adapters/python.py"), strings, &spec.setup, spec.expression()],
         spec,
     )
 }
@@ -56,9 +56,17 @@ pub fn rust_input(spec: &Spec, takes: Takes) -> (&'static str, &'static str, &'s
     }
 }
 
-pub fn rust(expression: &str, spec: &Spec, takes: Takes) -> Result<Launch> {
+pub fn rust(spec: &Spec, takes: Takes) -> Result<Launch> {
+    let (_, parameter, _) = rust_input(spec, takes);
+    let binary = rust_adapter(spec, takes)?.build().map_err(|error| {
+        error.hint(format!("the expression is the body of a function whose `x` is a {parameter}"))
+    })?;
+    Ok(launch([binary], spec))
+}
+
+pub fn rust_adapter(spec: &Spec, takes: Takes) -> Result<cargo::Package> {
     let (strings, parameter, argument) = rust_input(spec, takes);
-    let setup = spec.setup.trim();
+    let (setup, expression) = (spec.setup.trim(), spec.expression());
     let semicolon = if setup.is_empty() { "" } else { ";" };
     let main = format!(
         "#![allow(warnings)]\nmod adapter;\n#[path = \".\"]\nmod value {{\n    pub mod answer;\n}}\n\n\
@@ -70,8 +78,5 @@ pub fn rust(expression: &str, spec: &Spec, takes: Takes) -> Result<Launch> {
         ("adapter.rs", include_str!("../../adapters/rust.rs")),
         ("answer.rs", ANSWER_SOURCE),
     ];
-    let binary = cargo::Project::of(spec)?.package(&sources)?.build().map_err(|error| {
-        error.hint(format!("the expression is the body of a function whose `x` is a {parameter}"))
-    })?;
-    Ok(launch([binary], spec))
+    cargo::Project::of(spec)?.package(&sources)
 }

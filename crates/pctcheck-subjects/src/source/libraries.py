@@ -24,7 +24,7 @@ def provides(distribution: metadata.Distribution, module: str) -> bool:
     spec = util.find_spec(module)
     origin = Path(spec.origin).resolve() if spec and spec.origin else None
     is_editable = '"editable": true' in (distribution.read_text("direct_url.json") or "")
-    return is_editable or origin in (Path(file.locate()).resolve() for file in distribution.files or [])
+    return is_editable or any(Path(file.locate()).resolve() == origin for file in distribution.files or [])
 
 
 def main(setup: str, expression: str) -> None:

@@ -3,7 +3,7 @@
 mod literal;
 
 use pctcheck::subject::{Launch, Program, Source, build};
-use pctcheck::{Profile, Result, Value};
+use pctcheck::{Profile, Value};
 
 use self::literal::Syntax;
 use crate::Spec;
@@ -21,7 +21,7 @@ const RUST_VIEWS: &[&str] = &[
 ];
 
 impl Source for Spec {
-    fn libraries(&self) -> Vec<String> {
+    fn libraries(&self, profile: &Profile) -> Vec<String> {
         let code = format!("{}\n{}", self.setup, self.expression());
         let lines = |command: [&str; 5]| {
             let output = build::run(&Launch { folder: self.folder.clone(), ..Launch::new(command) })?;
@@ -32,7 +32,9 @@ impl Source for Spec {
             Some(("python", _)) => {
                 lines(["python3", "-c", include_str!("libraries.py"), &self.setup, self.expression()])
             }
-            Some(("rust", _)) => self.rust_package("fn main() {}").and_then(|package| package.dependencies()),
+            Some(("rust", _)) => {
+                one_liner::rust_adapter(self, profile.takes()).and_then(|package| package.dependencies())
+            }
             _ => Ok(Vec::new()),
         };
         found.unwrap_or_default()
@@ -108,13 +110,11 @@ impl Spec {
         // With one input for all findings, each view is compiled once.
         let compiles = |view: &&&str| {
             let main = joined(&lines(view, "Default::default()"));
-            self.rust_package(&main).and_then(|package| package.build()).is_ok()
+            cargo::Project::of(self)
+                .and_then(|project| project.package(&[("main.rs", &main)])?.build())
+                .is_ok()
         };
         Some(lines(RUST_VIEWS.iter().find(compiles)?, &literal::of(input, Syntax::Rust, self.bytes)))
-    }
-
-    fn rust_package(&self, main: &str) -> Result<cargo::Package> {
-        cargo::Project::of(self)?.package(&[("main.rs", main)])
     }
 }
 

@@ -36,8 +36,8 @@ pub enum Claim {
 
 /// What can be told of a function from the code that calls it.
 pub trait Source: Send + Sync {
-    /// The libraries that the code names, each with its version, as far as those can be found.
-    fn libraries(&self) -> Vec<String>;
+    /// The libraries that the code names, each with the version that a check under `profile` runs, if that can be found.
+    fn libraries(&self, profile: &Profile) -> Vec<String>;
 
     /// A program that needs no pctcheck, and prints the answer to `input` that `profile` judges.
     fn program(&self, profile: &Profile, input: &Value) -> Option<Program>;

@@ -119,7 +119,6 @@ fn by_shape(clue: &Clue<'_>) -> Cause {
         Fault if clue.case.answer.error_class() != Some("panic") => {
             "if it means to reject this way, declare the error with --rejects-with"
         }
-        Lost if clue.is_one_of("#?\t\n\r") => "if the function takes a whole URL, declare that with --via",
         _ => "",
     };
     Cause {

@@ -28,7 +28,8 @@ pub fn render(run: &Run) -> String {
 
 /// The libraries' releases, then the runtime's.
 fn versions(subject: &Subject, report: &Report) -> Vec<String> {
-    let mut versions = Vec::from_iter(subject.source.iter().flat_map(|source| source.libraries()));
+    let mut versions =
+        Vec::from_iter(subject.source.iter().flat_map(|source| source.libraries(&subject.profile)));
     // A release that was found replaces the one that was asked for, which may be a range.
     let asked_for = if versions.is_empty() { "" } else { &subject.version };
     let rest = report.subject_version.trim_start_matches(asked_for).trim_start_matches(", ");
@@ -48,7 +49,10 @@ fn issue(subject: &Subject, report: &Report, finding: &Finding, versions: &[Stri
     }
     out += &examples(&Vec::from_iter(finding.examples().cloned()), report.sides(finding));
     out += &rule(report, finding);
-    out.extend(report.hint(finding).map(|hint| format!("Possible fix: {}\n\n", prose(hint))));
+    // Advice on pctcheck's flags is for its user, and not for the library's author.
+    let fix =
+        report.hint(finding).and_then(|hint| hint.split("; ").next()).filter(|fix| !fix.contains(" --"));
+    out.extend(fix.map(|hint| format!("Possible fix: {}\n\n", prose(hint))));
     out + "Found by pctcheck, with this command:\n\n" + &block("sh", &report.reproduce)
 }
 
