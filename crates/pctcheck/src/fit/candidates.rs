@@ -62,7 +62,8 @@ pub fn telling(pieces: &[Piece]) -> Vec<usize> {
 
 /// The candidates that make `model` predict `witness`, whose `sites` are given.
 pub fn all(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Candidate> {
-    let mut proposed: Vec<_> = whole_departures(model, witness, sites).into_iter().map(|it| (it, None)).collect();
+    let mut proposed: Vec<_> =
+        whole_departures(model, witness, sites).into_iter().map(|it| (it, None)).collect();
     for (index, site) in sites.iter().enumerate().filter(|(_, site)| site.pieces.len() <= LONGEST_WORD) {
         for row in rows(site) {
             let rules = rules_for(model, witness, site, &row).into_iter();
@@ -74,7 +75,8 @@ pub fn all(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Cand
         let stage = |departure: &Departure| departure.rule().map(|rule| rule.stage);
         let has_rival = model.departures.iter().any(|other| stage(other) == stage(&departure));
         let mut places = [true, false].into_iter().take(1 + usize::from(has_rival));
-        if let Some(is_first) = places.find(|&is_first| witness.is_predicted_by(&model.with(&departure, is_first)))
+        if let Some(is_first) =
+            places.find(|&is_first| witness.is_predicted_by(&model.with(&departure, is_first)))
             && fitting.iter().all(|other| other.departure != departure)
         {
             fitting.push(Candidate { departure, is_first, origin });
@@ -90,7 +92,11 @@ fn whole_departures(model: &Model<'_>, witness: &Observation, sites: &[Site]) ->
         all.extend(witness.answer.error_class().map(|class| Departure::ErrorClass(class.into())));
     }
     if model.reference.layout != Layout::OneField {
-        let count = model.predict(&witness.input).answer.items().map_or_else(|| pairs::split(&witness.input).count(), <[_]>::len);
+        let count = model
+            .predict(&witness.input)
+            .answer
+            .items()
+            .map_or_else(|| pairs::split(&witness.input).count(), <[_]>::len);
         let mut changes = WITHOUT_A_PARAMETER.to_vec();
         changes.extend((count > 1).then(|| ListChange::KeepFirst(count - 1)));
         changes.extend([",", ", ", ";", " ", "|", ""].map(|joint| ListChange::JoinValues(joint.into())));
@@ -145,7 +151,8 @@ fn rule_at(site: &Site, condition: Condition, extent: Extent, action: Action) ->
 
 /// The condition that `row` of `site` meets, with all else there that might matter.
 fn narrowest(site: &Site, row: &Range<usize>) -> Condition {
-    let symbol = |at: Option<usize>| Symbols::one(at.and_then(|at| site.pieces.get(at)).map_or(EDGE, |it| it.symbol));
+    let symbol =
+        |at: Option<usize>| Symbols::one(at.and_then(|at| site.pieces.get(at)).map_or(EDGE, |it| it.symbol));
     let others = telling(&site.pieces).into_iter().filter(|at| at + 1 < row.start || *at > row.end);
     let elsewhere = |at: usize| {
         let side = if at < row.start { Side::Earlier } else { Side::Later };
@@ -172,20 +179,31 @@ fn rules_for(model: &Model<'_>, witness: &Observation, site: &Site, row: &Range<
         _ => {}
     }
     let claims = last.symbol >= crate::model::symbol::MALFORMED || last.claimed_end(&site.text) != last.end;
-    for extent in [Extent::Match, Extent::Claimed].into_iter().take(1 + usize::from(claims && first.end > first.start)) {
+    for extent in
+        [Extent::Match, Extent::Claimed].into_iter().take(1 + usize::from(claims && first.end > first.start))
+    {
         rules.extend(ON_A_MATCH.iter().map(|action| rule(extent, action.clone())));
         let mut written = constants(model, witness, &rule(extent, Action::Drop));
-        rules.extend(written.iter().filter_map(|it| wrapping(it, &site.text[first.start..last.end])).map(|it| rule(extent, it)));
+        rules.extend(
+            written
+                .iter()
+                .filter_map(|it| wrapping(it, &site.text[first.start..last.end]))
+                .map(|it| rule(extent, it)),
+        );
         if site.stage == Stage::Input {
             written.extend([&b"&"[..], b"=", b"/"].map(Vec::from));
         }
-        rules.extend(written.into_iter().filter(|it| !it.is_empty()).map(|it| rule(extent, Action::Write(it))));
+        rules.extend(
+            written.into_iter().filter(|it| !it.is_empty()).map(|it| rule(extent, Action::Write(it))),
+        );
     }
     rules.extend(field_actions(site, witness).into_iter().map(|action| rule(Extent::Field, action)));
     rules.extend([Extent::Rest, Extent::Head].map(|extent| rule(extent, Action::Drop)));
     rules.push(rule(Extent::Rest, Action::Keep));
     if model.reference.layout != Layout::OneField && !matches!(site.stage, Stage::Input | Stage::Output) {
-        rules.extend([Extent::Pair, Extent::LaterPairs, Extent::Value].map(|extent| rule(extent, Action::Drop)));
+        rules.extend(
+            [Extent::Pair, Extent::LaterPairs, Extent::Value].map(|extent| rule(extent, Action::Drop)),
+        );
     }
     rules
 }

@@ -103,7 +103,8 @@ pub struct Trial {
 impl Trial {
     pub fn add(&mut self, model: &Model<'_>, observations: impl IntoIterator<Item = Observed>) {
         for observed in observations {
-            if observed.is_predicted_by(model) { &mut self.predicted } else { &mut self.missed }.push(observed);
+            if observed.is_predicted_by(model) { &mut self.predicted } else { &mut self.missed }
+                .push(observed);
         }
     }
 

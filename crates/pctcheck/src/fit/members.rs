@@ -34,10 +34,13 @@ impl Slot {
     pub fn all_of(rule: &Rule) -> Vec<Self> {
         let condition = &rule.condition;
         let is_particular = |set: &Symbols| set.len() < EDGE as usize - 0x1000 && *set != Symbols::one(EDGE);
-        let mut all: Vec<_> = (0..condition.row.len()).filter(|_| condition.row.len() <= LONGEST_ROW).map(Self::Row).collect();
+        let mut all: Vec<_> =
+            (0..condition.row.len()).filter(|_| condition.row.len() <= LONGEST_ROW).map(Self::Row).collect();
         all.extend(is_particular(&condition.before).then_some(Self::Before));
         all.extend(is_particular(&condition.after).then_some(Self::After));
-        all.extend((0..condition.elsewhere.len()).filter(|&at| condition.elsewhere[at].present).map(Self::Elsewhere));
+        all.extend(
+            (0..condition.elsewhere.len()).filter(|&at| condition.elsewhere[at].present).map(Self::Elsewhere),
+        );
         all
     }
 
@@ -76,7 +79,8 @@ pub type Substitutions = HashMap<(usize, usize), Vec<Substitution>>;
 /// One text for each ASCII character and each other kind of symbol, and for a sample of other characters.
 static STAND_INS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let more = ['\u{1680}', '\u{2003}', '\u{302}', '\u{201C}', '\u{666}'];
-    let chars = ('\0'..'\u{80}').chain(SPECIAL_CHARS.iter().copied()).chain(more).map(|c| c.to_string().into_bytes());
+    let chars =
+        ('\0'..'\u{80}').chain(SPECIAL_CHARS.iter().copied()).chain(more).map(|c| c.to_string().into_bytes());
     let percent = ["%4", "%+1", "%u0041", "%４１", "%41", "%20", "%25", "%2f", "%80", "%c3"].map(Vec::from);
     let surrogates = [&b"\xED\xA0\xBD"[..], b"\xED\xA0\x80", b"\xED\xB8\x80", b"\xED\xB2\x80"].map(Vec::from);
     let flaws = [&b"\x80"[..], b"\xC3", b"\xC0\xAF", b"\xF4\x90\x80\x80", b"\xFF"].map(Vec::from);
@@ -101,17 +105,27 @@ impl Fitting<'_> {
             let changed = [&site.text[..piece.start], text, &site.text[piece.reach..]].concat();
             // What the input must have for this stage to get that text.
             let field = match (site.stage, reference.profile.role()) {
-                (Stage::Utf8 | Stage::After, Role::Decodes) => pct_codec::encode(&changed, &pct_codec::sets::UNRESERVED).into_owned().into(),
+                (Stage::Utf8 | Stage::After, Role::Decodes) => {
+                    pct_codec::encode(&changed, &pct_codec::sets::UNRESERVED).into_owned().into()
+                }
                 (Stage::After, Role::Encodes) => pct_codec::decode(&changed).into(),
                 _ => changed.clone(),
             };
-            let (Some(head), Some(tail)) = (input.get(..site.field.span.start), input.get(site.field.span.end..)) else { continue };
+            let (Some(head), Some(tail)) =
+                (input.get(..site.field.span.start), input.get(site.field.span.end..))
+            else {
+                continue;
+            };
             symbols.push(symbol::piece_at(&changed, piece.start, reading).symbol);
             inputs.push([head, &field, tail].concat());
         }
         let observed = self.evidence.ask(self.oracle, &inputs)?;
         let substitution = |(symbol, observed): (Symbol, Option<Observed>)| {
-            observed.map(|observed| Substitution { symbol, is_predicted: observed.is_predicted_by(&self.model), observed })
+            observed.map(|observed| Substitution {
+                symbol,
+                is_predicted: observed.is_predicted_by(&self.model),
+                observed,
+            })
         };
         Ok(symbols.into_iter().zip(observed).filter_map(substitution).collect())
     }
@@ -126,21 +140,34 @@ impl Fitting<'_> {
             Slot::After => row.end,
             Slot::Elsewhere(at) => {
                 let other = &rule.condition.elsewhere[at];
-                let is_on_its_side = |at: usize| at < row.start && other.side != Side::Later || at >= row.end && other.side != Side::Earlier;
-                (0..pieces.len()).find(|&at| is_on_its_side(at) && other.symbols.contains(pieces[at].symbol))?
+                let is_on_its_side = |at: usize| {
+                    at < row.start && other.side != Side::Later
+                        || at >= row.end && other.side != Side::Earlier
+                };
+                (0..pieces.len())
+                    .find(|&at| is_on_its_side(at) && other.symbols.contains(pieces[at].symbol))?
             }
         };
         (pieces.get(piece)?.symbol < GAP && rule.stage != Stage::Output).then_some((index, piece))
     }
 
-    fn effects(&self, candidate: &Candidate, slot: Slot, substitutions: &[Substitution]) -> Vec<(Symbol, Effect)> {
+    fn effects(
+        &self,
+        candidate: &Candidate,
+        slot: Slot,
+        substitutions: &[Substitution],
+    ) -> Vec<(Symbol, Effect)> {
         let mut trial = candidate.clone();
-        let own = candidate.departure.rule().map(|rule| slot.of(&mut rule.clone()).clone()).unwrap_or_default();
+        let own =
+            candidate.departure.rule().map(|rule| slot.of(&mut rule.clone()).clone()).unwrap_or_default();
         let effect = |substitution: &Substitution| {
             if let crate::model::Departure::Text(rule) = &mut trial.departure {
                 *slot.of(rule) = own.union(&Symbols::one(substitution.symbol));
             }
-            let effect = match (substitution.is_predicted, substitution.observed.is_predicted_by(&trial.added_to(&self.model))) {
+            let effect = match (
+                substitution.is_predicted,
+                substitution.observed.is_predicted_by(&trial.added_to(&self.model)),
+            ) {
                 (false, true) => Effect::Mends,
                 (true, false) => Effect::Breaks,
                 (true, true) => Effect::Nothing,
@@ -161,7 +188,11 @@ impl Fitting<'_> {
             let own = self.sites[place.0].pieces[place.1].symbol;
             if !self.substitutions.contains_key(&place) {
                 let mut texts = STAND_INS.clone();
-                if (ESCAPE..symbol::MALFORMED).contains(&own) || own >= ESCAPE && own < symbol::FLAW && self.model.reference.reading(rule.stage) == Reading::Text {
+                if (ESCAPE..symbol::MALFORMED).contains(&own)
+                    || own >= ESCAPE
+                        && own < symbol::FLAW
+                        && self.model.reference.reading(rule.stage) == Reading::Text
+                {
                     texts.extend(classes::ESCAPES.ranges().flatten().map(spelling));
                 }
                 let substitutions = self.substitute(place, &texts)?;
@@ -169,12 +200,21 @@ impl Fitting<'_> {
             }
             let mut effects = self.effects(&narrow, slot, &self.substitutions[&place]);
             effects.push((own, Effect::Mends));
-            let mut found = chosen(&effects, own, (slot == Slot::Row(0) && rule.condition.row.len() == 1).then_some(rule));
+            let mut found = chosen(
+                &effects,
+                own,
+                (slot == Slot::Row(0) && rule.condition.row.len() == 1).then_some(rule),
+            );
             if thorough {
                 found = self.with_whole_stretches(&narrow, slot, place, found)?;
             }
             let family = classes::family(own);
-            let count = |wanted| effects.iter().filter(|(symbol, effect)| *effect == wanted && family.contains(*symbol)).count();
+            let count = |wanted| {
+                effects
+                    .iter()
+                    .filter(|(symbol, effect)| *effect == wanted && family.contains(*symbol))
+                    .count()
+            };
             is_stopgap |= matches!(slot, Slot::Row(_)) && count(Effect::StillMissed) > count(Effect::Mends);
             candidate = candidate.changed(|rule| *slot.of(rule) = slot.of(rule).union(&found));
         }
@@ -182,15 +222,28 @@ impl Fitting<'_> {
     }
 
     /// `found` with the whole stretch around each single character in it that is not ASCII.
-    fn with_whole_stretches(&mut self, candidate: &Candidate, slot: Slot, place: (usize, usize), mut found: Symbols) -> Result<Symbols> {
-        let singles: Vec<_> = found.within(&NON_ASCII).ranges().filter(|it| it.end() - it.start() < 4).map(|it| *it.start()).collect();
+    fn with_whole_stretches(
+        &mut self,
+        candidate: &Candidate,
+        slot: Slot,
+        place: (usize, usize),
+        mut found: Symbols,
+    ) -> Result<Symbols> {
+        let singles: Vec<_> = found
+            .within(&NON_ASCII)
+            .ranges()
+            .filter(|it| it.end() - it.start() < 4)
+            .map(|it| *it.start())
+            .collect();
         if singles.len() > MOST_STRETCHES {
             return Ok(found.union(&NON_ASCII));
         }
         for single in singles {
             for direction in [-1, 1] {
                 let mut belongs = |distance: u32| -> Result<bool> {
-                    let c = single.checked_add_signed(direction * distance.cast_signed()).and_then(char::from_u32);
+                    let c = single
+                        .checked_add_signed(direction * distance.cast_signed())
+                        .and_then(char::from_u32);
                     let Some(c) = c.filter(|c| !c.is_ascii()) else { return Ok(false) };
                     let substitution = self.substitute(place, &[c.to_string().into()])?;
                     Ok(matches!(self.effects(candidate, slot, &substitution)[..], [(_, Effect::Mends)]))
@@ -216,17 +269,27 @@ impl Fitting<'_> {
 /// The symbols that the departure applies to, given the `effects` of some. For the one piece of a rule's `row`,
 /// other families than that of `own` are left to other departures, unless they make a class with it.
 fn chosen(effects: &[(Symbol, Effect)], own: Symbol, row: Option<&Rule>) -> Symbols {
-    let with = |wanted| effects.iter().filter(|(_, effect)| *effect == wanted).map(|(symbol, _)| *symbol).collect::<Symbols>();
+    let with = |wanted| {
+        effects.iter().filter(|(_, effect)| *effect == wanted).map(|(symbol, _)| *symbol).collect::<Symbols>()
+    };
     let (mut mending, breaking) = (with(Effect::Mends), with(Effect::Breaks).without(&Symbols::one(own)));
-    let stays_in_family = |rule: &Rule| matches!(rule.extent, Extent::Match | Extent::Claimed) && !matches!(rule.action, Action::Reject(_) | Action::Fail(_));
+    let stays_in_family = |rule: &Rule| {
+        matches!(rule.extent, Extent::Match | Extent::Claimed)
+            && !matches!(rule.action, Action::Reject(_) | Action::Fail(_))
+    };
     if let Some(rule) = row.filter(|rule| stays_in_family(rule)) {
         // Each check that a UTF-8 decoder can lack is its own line of code.
-        let family = if rule.action == Action::DecodeUnchecked { Symbols::one(own) } else { classes::family(own) };
+        let family =
+            if rule.action == Action::DecodeUnchecked { Symbols::one(own) } else { classes::family(own) };
         let is_taken_whole = |class: &&Symbols| {
             let (mended, broken) = (mending.within(class), breaking.within(class).len());
-            class.contains(own) && !mended.is_subset(&family) && mended.len() >= 3 + 4 * broken && 2 * mended.len() > with(Effect::StillMissed).within(class).len()
+            class.contains(own)
+                && !mended.is_subset(&family)
+                && mended.len() >= 3 + 4 * broken
+                && 2 * mended.len() > with(Effect::StillMissed).within(class).len()
         };
-        let reach = ACROSS_FAMILIES.iter().find(is_taken_whole).map_or(family.clone(), |class| class.union(&family));
+        let reach =
+            ACROSS_FAMILIES.iter().find(is_taken_whole).map_or(family.clone(), |class| class.union(&family));
         mending = mending.within(&reach);
     }
     let mut found = mending.clone();
@@ -235,7 +298,12 @@ fn chosen(effects: &[(Symbol, Effect)], own: Symbol, row: Option<&Rule>) -> Symb
     for family in mending.ranges().flatten().map(classes::family) {
         if !family.is_subset(&done) {
             let own = mending.within(&family);
-            let fits = |class: &&Symbols| own.len() > 1 && own.is_subset(class) && class.is_subset(&family) && !class.overlaps(&breaking);
+            let fits = |class: &&Symbols| {
+                own.len() > 1
+                    && own.is_subset(class)
+                    && class.is_subset(&family)
+                    && !class.overlaps(&breaking)
+            };
             let class = NAMED.iter().map(|(class, _)| class).filter(fits).min_by_key(|class| class.len());
             found = class.map_or(found.clone(), |class| found.union(class));
             done = done.union(&family);

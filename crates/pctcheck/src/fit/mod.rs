@@ -45,7 +45,12 @@ pub struct Fit {
 }
 
 impl<'a> Fitting<'a> {
-    pub fn start(model: Model<'a>, evidence: &'a mut Evidence, oracle: &'a mut dyn Oracle, witness: Observed) -> Result<Self> {
+    pub fn start(
+        model: Model<'a>,
+        evidence: &'a mut Evidence,
+        oracle: &'a mut dyn Oracle,
+        witness: Observed,
+    ) -> Result<Self> {
         let inputs = position::rearrangements(model.reference.profile.syntax(), &witness.input);
         let mut inputs: Vec<_> = inputs.into_iter().filter(|input| input.len() < 1 << 12).collect();
         inputs.sort();
@@ -69,7 +74,10 @@ impl<'a> Fitting<'a> {
         self.far.add(&self.model, substituted.into_values().flatten().map(|it| it.observed.clone()));
 
         // What a candidate mends is quick to count, and bounds its gain.
-        let mut finalists: Vec<_> = finalists.into_iter().map(|(wide, placed)| (self.far.mended_by(&wide.added_to(&self.model)), wide, placed)).collect();
+        let mut finalists: Vec<_> = finalists
+            .into_iter()
+            .map(|(wide, placed)| (self.far.mended_by(&wide.added_to(&self.model)), wide, placed))
+            .collect();
         finalists.sort_by_key(|(mended, wide, _)| (Reverse(*mended), wide.departure.complexity()));
         let mut best: Option<(position::Merit, Candidate, Candidate)> = None;
         let mut refined = 0;
@@ -89,7 +97,9 @@ impl<'a> Fitting<'a> {
                 best = Some((outcome.0, outcome.1, placed));
             }
         }
-        let Some(((gain, _), mut candidate, placed)) = best.filter(|(merit, ..)| merit.0 > 0) else { return Ok(None) };
+        let Some(((gain, _), mut candidate, placed)) = best.filter(|(merit, ..)| merit.0 > 0) else {
+            return Ok(None);
+        };
         let (thorough, is_stopgap) = self.widen(placed, true)?;
         // Exceptions may have changed the condition's shape, and then its sets stay as they are.
         if position::merit(&self.model, &self.far, &thorough).0 >= gain {
@@ -104,7 +114,10 @@ impl<'a> Fitting<'a> {
         let (model, witness) = (&self.model, &*self.witness);
         let promise = |candidate: &Candidate| {
             let anywhere = candidate.changed(|rule| {
-                rule.condition = crate::model::condition::Condition { row: rule.condition.row.clone(), ..Default::default() };
+                rule.condition = crate::model::condition::Condition {
+                    row: rule.condition.row.clone(),
+                    ..Default::default()
+                };
             });
             let mended = [candidate, &anywhere].map(|it| self.near.mended_by(&it.added_to(model)));
             (Reverse(mended[0].max(mended[1])), anywhere.departure.complexity())
@@ -113,7 +126,9 @@ impl<'a> Fitting<'a> {
             candidates::all(model, witness, &self.sites).into_iter().partition(|it| it.origin.is_some());
         conditional.sort_by_cached_key(promise);
         conditional.truncate(FINALISTS[0]);
-        let place = |candidate| position::climb(model, &self.near, witness, candidate, |it| position::moves(model, it));
+        let place = |candidate| {
+            position::climb(model, &self.near, witness, candidate, |it| position::moves(model, it))
+        };
         let mut placed: Vec<_> = conditional.into_iter().map(place).collect();
         placed.sort_by_key(|(merit, _)| Reverse(*merit));
         placed.dedup_by(|a, b| a.1.departure == b.1.departure);
@@ -126,7 +141,9 @@ impl<'a> Fitting<'a> {
         // Narrowing it changes nothing where it does not apply.
         let with = candidate.added_to(&self.model);
         let bit = 1 << if candidate.is_first { 0 } else { self.model.departures.len() };
-        let touched = |all: &[Observed]| all.iter().filter(|it| with.predict(&it.input).applied & bit != 0).take(300).cloned().collect();
+        let touched = |all: &[Observed]| {
+            all.iter().filter(|it| with.predict(&it.input).applied & bit != 0).take(300).cloned().collect()
+        };
         let trial = Trial { missed: touched(&self.far.missed), predicted: touched(&self.far.predicted) };
         let steps = |candidate: &Candidate| position::exceptions(&self.model, &trial, candidate);
         let (_, candidate) = position::climb(&self.model, &trial, &self.witness, candidate.clone(), steps);

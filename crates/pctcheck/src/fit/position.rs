@@ -14,19 +14,38 @@ use crate::value::pairs;
 pub fn rearrangements(syntax: Syntax, input: &[u8]) -> Vec<Vec<u8>> {
     let mut all = Vec::new();
     let tokens = syntax.tokens(input);
-    let splice = |span: std::ops::Range<usize>, text: &[u8]| [&input[..span.start], text, &input[span.end..]].concat();
-    for (at, token) in tokens.iter().enumerate().filter(|(_, it)| !it.class.is_neutral() && tokens.len() <= 12) {
+    let splice =
+        |span: std::ops::Range<usize>, text: &[u8]| [&input[..span.start], text, &input[span.end..]].concat();
+    for (at, token) in
+        tokens.iter().enumerate().filter(|(_, it)| !it.class.is_neutral() && tokens.len() <= 12)
+    {
         let own = &input[token.span.clone()];
-        let mut texts = vec![Vec::new(), b"x".into(), [own, b"x"].concat(), [b"x", own].concat(), own.repeat(2), own.repeat(3)];
-        texts.extend([[b"x", own, b"x"].concat(), [b"x", own, own, b"x"].concat(), escaped(own), pct_codec::decode(own).into()]);
+        let mut texts = vec![
+            Vec::new(),
+            b"x".into(),
+            [own, b"x"].concat(),
+            [b"x", own].concat(),
+            own.repeat(2),
+            own.repeat(3),
+        ];
+        texts.extend([
+            [b"x", own, b"x"].concat(),
+            [b"x", own, own, b"x"].concat(),
+            escaped(own),
+            pct_codec::decode(own).into(),
+        ]);
         all.extend(texts.iter().map(|text| splice(token.span.clone(), text)));
         if let Some(next) = tokens.get(at + 1).filter(|next| next.class != Class::Separator) {
             all.push(splice(token.span.start..next.span.end, &[&input[next.span.clone()], own].concat()));
         }
     }
     // Letters, and more ordinary data, around each whole field.
-    let patterns = ["x@", "@x", "x@x", "@@", "@@@", "@@x", "x@@", "@x@", "x@x@x", "@xx", "xx@xx", "@%41", "%41@", "@é", "é@", "@ x", "x!@"];
-    let filled = |pattern: &str, field: &[u8]| pattern.split('@').map(str::as_bytes).collect::<Vec<_>>().join(field);
+    let patterns = [
+        "x@", "@x", "x@x", "@@", "@@@", "@@x", "x@@", "@x@", "x@x@x", "@xx", "xx@xx", "@%41", "%41@", "@é",
+        "é@", "@ x", "x!@",
+    ];
+    let filled =
+        |pattern: &str, field: &[u8]| pattern.split('@').map(str::as_bytes).collect::<Vec<_>>().join(field);
     let Some((and, equals)) = syntax.separators else {
         let text = input.strip_suffix(syntax.suffix).unwrap_or(input);
         all.extend(patterns.map(|pattern| [&filled(pattern, text), syntax.suffix].concat()));
@@ -38,11 +57,14 @@ pub fn rearrangements(syntax: Syntax, input: &[u8]) -> Vec<Vec<u8>> {
         let value_start = start + name.len() + 1;
         for (field, start) in [(name, start), (value.unwrap_or_default(), value_start)] {
             if field.iter().any(|&byte| !is_padding(byte.into())) {
-                all.extend(patterns.map(|pattern| splice(start..start + field.len(), &filled(pattern, field))));
+                all.extend(
+                    patterns.map(|pattern| splice(start..start + field.len(), &filled(pattern, field))),
+                );
             }
         }
         if let Some(value) = value {
-            let swapped = ["@", "x@x"].map(|pattern| [filled(pattern, value), filled(pattern, name)].join(&equals));
+            let swapped =
+                ["@", "x@x"].map(|pattern| [filled(pattern, value), filled(pattern, name)].join(&equals));
             all.extend(swapped.map(|swapped| splice(start..start + piece.len(), &swapped)));
         }
         start += piece.len() + 1;
@@ -73,12 +95,15 @@ pub fn neighbours(rule: &Rule, layout: Layout) -> Vec<Rule> {
     for side in [Side::Earlier, Side::Later] {
         let own = if side == Side::Earlier { &condition.before } else { &condition.after };
         let set = |rule: &mut Rule, symbols: Symbols| {
-            *if side == Side::Earlier { &mut rule.condition.before } else { &mut rule.condition.after } = symbols;
+            *if side == Side::Earlier { &mut rule.condition.before } else { &mut rule.condition.after } =
+                symbols;
         };
         for symbols in [Symbols::all(), edge.complement(), edge.clone(), own.union(&edge)] {
             add(&|rule| set(rule, symbols.clone()));
         }
-        for side in [Side::Either, side].into_iter().filter(|_| !own.contains(EDGE) && *own != edge.complement()) {
+        for side in
+            [Side::Either, side].into_iter().filter(|_| !own.contains(EDGE) && *own != edge.complement())
+        {
             add(&|rule| {
                 set(rule, Symbols::all());
                 rule.condition.elsewhere.push(Elsewhere { side, symbols: own.clone(), present: true });
@@ -95,7 +120,8 @@ pub fn neighbours(rule: &Rule, layout: Layout) -> Vec<Rule> {
             add(&|rule| {
                 let condition = &mut rule.condition;
                 (condition.before, condition.after) = (Symbols::all(), Symbols::all());
-                (condition.is_run, condition.at_either_end, condition.first_only) = (is_run, at_either_end, first_only);
+                (condition.is_run, condition.at_either_end, condition.first_only) =
+                    (is_run, at_either_end, first_only);
             });
         }
     }
@@ -111,7 +137,9 @@ pub fn merit(model: &Model<'_>, trial: &Trial, candidate: &Candidate) -> Merit {
 
 fn simplicity(departure: &Departure) -> isize {
     let condition = departure.rule().map(|rule| &rule.condition);
-    let sided = condition.map_or(0, |it| it.elsewhere.iter().filter(|it| it.side != Side::Either).count() + usize::from(it.is_run));
+    let sided = condition.map_or(0, |it| {
+        it.elsewhere.iter().filter(|it| it.side != Side::Either).count() + usize::from(it.is_run)
+    });
     (4 * departure.complexity() + sided).cast_signed()
 }
 
@@ -126,7 +154,9 @@ pub fn climb(
     let mut best = merit(model, trial, &candidate);
     for _ in 0..6 {
         let before = best;
-        for step in steps(&candidate).into_iter().filter(|step| witness.is_predicted_by(&step.added_to(model))) {
+        for step in
+            steps(&candidate).into_iter().filter(|step| witness.is_predicted_by(&step.added_to(model)))
+        {
             let merit = merit(model, trial, &step);
             if merit > best {
                 (best, candidate) = (merit, step);
@@ -141,23 +171,32 @@ pub fn climb(
 
 /// The candidates one step from `candidate`, in its position or in its place among the other departures.
 pub fn moves(model: &Model<'_>, candidate: &Candidate) -> Vec<Candidate> {
-    let rules = candidate.departure.rule().map(|rule| neighbours(rule, model.reference.layout)).unwrap_or_default();
-    let moved = (!model.departures.is_empty()).then(|| Candidate { is_first: !candidate.is_first, ..candidate.clone() });
+    let rules =
+        candidate.departure.rule().map(|rule| neighbours(rule, model.reference.layout)).unwrap_or_default();
+    let moved = (!model.departures.is_empty())
+        .then(|| Candidate { is_first: !candidate.is_first, ..candidate.clone() });
     rules.into_iter().map(|rule| candidate.changed(|own| *own = rule)).chain(moved).collect()
 }
 
 /// The candidates that spare the shortest answer which `candidate` breaks, by something that its input has.
 pub fn exceptions(model: &Model<'_>, trial: &Trial, candidate: &Candidate) -> Vec<Candidate> {
     let with = candidate.added_to(model);
-    let (Some(rule), Some(broken)) = (candidate.departure.rule(), trial.broken_by(&with).min_by_key(|it| it.input.len())) else {
+    let (Some(rule), Some(broken)) =
+        (candidate.departure.rule(), trial.broken_by(&with).min_by_key(|it| it.input.len()))
+    else {
         return Vec::new();
     };
     let sites = model.sites(&broken.input);
-    let pieces = sites.iter().filter(|site| site.stage == rule.stage && site.field.is_in(rule.scope)).flat_map(|site| &site.pieces);
+    let pieces = sites
+        .iter()
+        .filter(|site| site.stage == rule.stage && site.field.is_in(rule.scope))
+        .flat_map(|site| &site.pieces);
     let mut all = moves(model, candidate);
     for symbol in pieces.map(|piece| piece.symbol).take(6).filter(|_| !rule.condition.row.is_empty()) {
         for symbols in [classes::family(symbol), Symbols::one(symbol)] {
-            all.push(candidate.changed(|rule| rule.condition.before = rule.condition.before.without(&symbols)));
+            all.push(
+                candidate.changed(|rule| rule.condition.before = rule.condition.before.without(&symbols)),
+            );
             all.push(candidate.changed(|rule| rule.condition.after = rule.condition.after.without(&symbols)));
             for side in [Side::Either, Side::Earlier] {
                 let absent = Elsewhere { side, symbols: symbols.clone(), present: false };

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::inputs::alphabet::escaped;
-use crate::value::wtf8::{self, REPLACEMENT};
 use crate::value::Value;
+use crate::value::wtf8::{self, REPLACEMENT};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -142,7 +142,8 @@ impl Action {
             BytesAsLatin1 => text.iter().copied().map(char::from).collect::<String>().into(),
             LowByte => units().map(|unit| unit as u8).collect(),
             Low7Bits => text.iter().map(|byte| byte & 0x7F).collect(),
-            Low16Bits => wtf8::leading_char(text).map_or_else(|| text.into(), |c| wtf8::from_utf16([c as u16].into_iter())),
+            Low16Bits => wtf8::leading_char(text)
+                .map_or_else(|| text.into(), |c| wtf8::from_utf16([c as u16].into_iter())),
             LowerCase => on_text(text, str::to_lowercase),
             UpperCase => on_text(text, str::to_uppercase),
             LowerCaseHex => with_hex(text, <[u8]>::make_ascii_lowercase),
@@ -153,7 +154,9 @@ impl Action {
             Nfkd => on_text(text, |text| text.nfkd().collect()),
             NewlinesAsLf => on_text(text, with_lf),
             NewlinesAsCrLf => on_text(text, |text| with_lf(text).replace('\n', "\r\n")),
-            RemoveDotSegments => pct_codec::remove_dot_segments(&[b"/", text].concat()).get(1..).unwrap_or_default().into(),
+            RemoveDotSegments => {
+                pct_codec::remove_dot_segments(&[b"/", text].concat()).get(1..).unwrap_or_default().into()
+            }
         })
     }
 }
@@ -180,7 +183,9 @@ impl Unit {
 
 /// Changes the well-formed stretches of `text`, and copies what lies between them.
 fn on_text(text: &[u8], change: impl Fn(&str) -> String) -> Vec<u8> {
-    text.utf8_chunks().flat_map(|chunk| [change(chunk.valid()).as_bytes(), chunk.invalid()].concat()).collect()
+    text.utf8_chunks()
+        .flat_map(|chunk| [change(chunk.valid()).as_bytes(), chunk.invalid()].concat())
+        .collect()
 }
 
 fn with_lf(text: &str) -> String {
@@ -215,10 +220,12 @@ fn leading_number(text: &[u8]) -> Option<u8> {
 
 /// The code point that the bits of one sequence give if nothing about it is checked.
 fn unchecked_utf8(bytes: &[u8]) -> Vec<u8> {
-    let Some((lead, rest)) = bytes.split_first().filter(|(lead, _)| (2..=6).contains(&lead.leading_ones())) else {
+    let Some((lead, rest)) = bytes.split_first().filter(|(lead, _)| (2..=6).contains(&lead.leading_ones()))
+    else {
         return bytes.into();
     };
     let later = (1..lead.leading_ones() as usize).map(|at| rest.get(at - 1).map_or(0, |byte| byte & 0x3F));
-    let code = later.fold(u32::from(lead & 0x7F >> lead.leading_ones()), |code, bits| code << 6 | u32::from(bits));
+    let code =
+        later.fold(u32::from(lead & 0x7F >> lead.leading_ones()), |code, bits| code << 6 | u32::from(bits));
     char::from_u32(code).map_or_else(|| wtf8::from_utf16([code as u16].into_iter()), |c| c.to_string().into())
 }

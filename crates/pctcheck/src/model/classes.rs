@@ -11,7 +11,8 @@ fn ascii(wanted: impl Fn(u8) -> bool) -> Symbols {
 
 /// The escapes whose byte is `wanted`, given whether its first and its second digit are in lower case.
 fn escapes(wanted: impl Fn(u8, bool, bool) -> bool) -> Symbols {
-    let exists = |byte: u8, first: bool, second: bool| (!first || byte >= 0xA0) && (!second || byte & 15 >= 10);
+    let exists =
+        |byte: u8, first: bool, second: bool| (!first || byte >= 0xA0) && (!second || byte & 15 >= 10);
     let fits = |number: &Symbol| {
         let (byte, first, second) = (*number as u8, number & 256 != 0, number & 512 != 0);
         exists(byte, first, second) && wanted(byte, first, second)
@@ -100,7 +101,8 @@ pub fn family(symbol: Symbol) -> Symbols {
     let gaps = |gaps: [Gap; 2]| gaps.map(gap).into_iter().collect::<Symbols>();
     let whole = [&LETTERS, &DIGITS, &PUNCTUATION, &CONTROLS, &NON_ASCII, &SURROGATES, &PERCENT, &NOT_UTF8];
     let mut families = whole.into_iter().map(|family| Symbols::clone(family));
-    let mut missing = [[Gap::EmptyValue, Gap::BareName], [Gap::EmptyPair, Gap::EmptyInput]].into_iter().map(gaps);
+    let mut missing =
+        [[Gap::EmptyValue, Gap::BareName], [Gap::EmptyPair, Gap::EmptyInput]].into_iter().map(gaps);
     let is_own = |family: &Symbols| family.contains(symbol);
     families.find(is_own).or_else(|| missing.find(is_own)).unwrap_or_else(|| Symbols::one(symbol))
 }

@@ -34,7 +34,15 @@ pub struct Condition {
 impl Default for Condition {
     fn default() -> Self {
         let (before, after) = (Symbols::all(), Symbols::all());
-        Self { row: Vec::new(), is_run: false, before, after, at_either_end: false, elsewhere: Vec::new(), first_only: false }
+        Self {
+            row: Vec::new(),
+            is_run: false,
+            before,
+            after,
+            at_either_end: false,
+            elsewhere: Vec::new(),
+            first_only: false,
+        }
     }
 }
 
@@ -69,11 +77,18 @@ impl Condition {
             start += offset;
             let fitting = match self.is_run {
                 true => pieces[start..].iter().take_while(|piece| first.contains(piece.symbol)).count(),
-                false => self.row.iter().zip(&pieces[start..]).take_while(|(set, it)| set.contains(it.symbol)).count(),
+                false => self
+                    .row
+                    .iter()
+                    .zip(&pieces[start..])
+                    .take_while(|(set, it)| set.contains(it.symbol))
+                    .count(),
             };
             let stretch = start..start + fitting;
             let matches = fitting >= self.row.len() && self.fits_between(pieces, &stretch) && {
-                let extremes = extremes.get_or_insert_with(|| Vec::from_iter(self.elsewhere.iter().map(|it| it.extremes(pieces))));
+                let extremes = extremes.get_or_insert_with(|| {
+                    Vec::from_iter(self.elsewhere.iter().map(|it| it.extremes(pieces)))
+                });
                 self.elsewhere.iter().zip(extremes).all(|(other, extremes)| other.holds(*extremes, &stretch))
             };
             start = if matches || self.is_run { stretch.end } else { start + 1 };
@@ -88,13 +103,17 @@ impl Condition {
     fn fits_between(&self, pieces: &[Piece], stretch: &Range<usize>) -> bool {
         let symbol = |at: Option<usize>| at.and_then(|at| pieces.get(at)).map_or(EDGE, |piece| piece.symbol);
         let (before, after) = (symbol(stretch.start.checked_sub(1)), symbol(Some(stretch.end)));
-        self.before.contains(before) && self.after.contains(after) && (!self.at_either_end || before == EDGE || after == EDGE)
+        self.before.contains(before)
+            && self.after.contains(after)
+            && (!self.at_either_end || before == EDGE || after == EDGE)
     }
 
     /// How many things it asks for besides one piece.
     pub fn complexity(&self) -> usize {
         let asks = [!self.before.is_all(), !self.after.is_all(), self.at_either_end, self.first_only];
-        self.row.len().saturating_sub(1) + self.elsewhere.len() + asks.into_iter().filter(|&asks| asks).count()
+        self.row.len().saturating_sub(1)
+            + self.elsewhere.len()
+            + asks.into_iter().filter(|&asks| asks).count()
     }
 }
 
@@ -106,7 +125,8 @@ impl Elsewhere {
 
     fn holds(&self, extremes: Option<(usize, usize)>, stretch: &Range<usize>) -> bool {
         let is_there = |(first, last): (usize, usize)| {
-            self.side != Side::Later && first < stretch.start || self.side != Side::Earlier && last >= stretch.end
+            self.side != Side::Later && first < stretch.start
+                || self.side != Side::Earlier && last >= stretch.end
         };
         extremes.is_some_and(is_there) == self.present
     }
@@ -131,7 +151,11 @@ mod tests {
             (Condition { elsewhere: mark(Side::Earlier, true), ..plain.clone() }, &[6]),
             (Condition { elsewhere: mark(Side::Either, false), ..plain }, &[]),
         ] {
-            assert_eq!(Vec::from_iter(condition.matches(&text).iter().map(|it| it.start)), starts, "{condition:?}");
+            assert_eq!(
+                Vec::from_iter(condition.matches(&text).iter().map(|it| it.start)),
+                starts,
+                "{condition:?}"
+            );
         }
     }
 }

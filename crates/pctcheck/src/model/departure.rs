@@ -91,6 +91,8 @@ impl Departure {
     pub fn complexity(&self) -> usize {
         let Some(rule) = self.rule() else { return 0 };
         let parts = rule.condition.complexity() + usize::from(!rule.scope.is_everywhere());
-        4 * parts + rule.action.complexity() + usize::from(rule.extent != Extent::Match && !rule.condition.row.is_empty())
+        4 * parts
+            + rule.action.complexity()
+            + usize::from(rule.extent != Extent::Match && !rule.condition.row.is_empty())
     }
 }

@@ -50,7 +50,13 @@ type Edit = (Range<usize>, Vec<u8>);
 
 impl Field {
     pub fn whole(input: &[u8]) -> Self {
-        Self { scope: Scope::Everywhere, span: 0..input.len(), if_empty: Gap::EmptyInput, is_first: true, is_last: true }
+        Self {
+            scope: Scope::Everywhere,
+            span: 0..input.len(),
+            if_empty: Gap::EmptyInput,
+            is_first: true,
+            is_last: true,
+        }
     }
 
     pub fn is_in(&self, scope: Scope) -> bool {
@@ -68,16 +74,25 @@ impl Reference {
     pub fn reading(&self, stage: Stage) -> Reading {
         match stage {
             Stage::Utf8 => Reading::Bytes,
-            Stage::After | Stage::Output if matches!(self.profile.role(), Role::Encodes | Role::Rewrites) => Reading::Escapes,
-            Stage::Input | Stage::Before | Stage::Convert if self.profile.syntax().escapes => Reading::Escapes,
+            Stage::After | Stage::Output if matches!(self.profile.role(), Role::Encodes | Role::Rewrites) => {
+                Reading::Escapes
+            }
+            Stage::Input | Stage::Before | Stage::Convert if self.profile.syntax().escapes => {
+                Reading::Escapes
+            }
             _ => Reading::Text,
         }
     }
 }
 
 impl<'a> Run<'a> {
-    fn rules<'f>(&self, stage: Stage, field: &'f Field) -> impl Iterator<Item = (usize, &'a Rule)> + use<'a, 'f> {
-        let rules = self.model.departures.iter().enumerate().filter_map(|(index, it)| Some((index, it.rule()?)));
+    fn rules<'f>(
+        &self,
+        stage: Stage,
+        field: &'f Field,
+    ) -> impl Iterator<Item = (usize, &'a Rule)> + use<'a, 'f> {
+        let rules =
+            self.model.departures.iter().enumerate().filter_map(|(index, it)| Some((index, it.rule()?)));
         rules.filter(move |(_, rule)| rule.stage == stage && field.is_in(rule.scope))
     }
 
@@ -166,7 +181,13 @@ impl<'a> Run<'a> {
     }
 
     /// Where the rules of `stage` stand in for the reference. Of two that overlap, the earlier rule holds.
-    fn stand_ins(&mut self, stage: Stage, text: &[u8], field: &Field, unconverted: &[u8]) -> Result<Vec<Edit>, Stop> {
+    fn stand_ins(
+        &mut self,
+        stage: Stage,
+        text: &[u8],
+        field: &Field,
+        unconverted: &[u8],
+    ) -> Result<Vec<Edit>, Stop> {
         self.record(stage, text, field);
         let (mut pieces, mut all) = (None, Vec::<Edit>::new());
         for rule in self.rules(stage, field) {
@@ -180,7 +201,8 @@ impl<'a> Run<'a> {
     fn convert(&mut self, text: &[u8], field: &Field) -> Result<Value, Stop> {
         let reference = self.model.reference;
         let edits = self.stand_ins(Stage::Convert, text, field, text)?;
-        let looks_at_bytes = !edits.is_empty() || self.sites.is_some() || self.rules(Stage::Utf8, field).next().is_some();
+        let looks_at_bytes =
+            !edits.is_empty() || self.sites.is_some() || self.rules(Stage::Utf8, field).next().is_some();
         let is_whole = matches!(&edits[..], [(span, written)] if span.len() == text.len() && written == text);
         let answer = match reference.has_utf8_stage() && looks_at_bytes && !is_whole {
             true => self.decode(text, edits, field)?,
@@ -201,8 +223,10 @@ impl<'a> Run<'a> {
         add_where_free(&mut edits, profile.not_read_as_utf8(text, *strings));
         // A lone surrogate is text already, and would not come through UTF-8.
         let lasts = |written: &[u8]| wtf8::has_surrogate(written) && *strings != crate::value::Strings::Bytes;
-        let marked = edited(text, &edits, |written| if lasts(written) { LASTING_PLACEHOLDER } else { PLACEHOLDER });
-        let written = |lasting| edits.iter().map(|(_, written)| &written[..]).filter(move |it| lasts(it) == lasting);
+        let marked =
+            edited(text, &edits, |written| if lasts(written) { LASTING_PLACEHOLDER } else { PLACEHOLDER });
+        let written =
+            |lasting| edits.iter().map(|(_, written)| &written[..]).filter(move |it| lasts(it) == lasting);
         let mut bytes = profile.unescape(&marked);
         fill_in(&mut bytes, PLACEHOLDER, &mut written(false));
         let Some(bytes) = bytes.data() else { return Ok(bytes) };
@@ -268,7 +292,9 @@ fn fill_in<'t>(answer: &mut Value, placeholder: &[u8], texts: &mut dyn Iterator<
                 *data = out;
             }
         }
-        Value::List(items) | Value::Map(items) => items.iter_mut().for_each(|item| fill_in(item, placeholder, texts)),
+        Value::List(items) | Value::Map(items) => {
+            items.iter_mut().for_each(|item| fill_in(item, placeholder, texts))
+        }
         _ => {}
     }
 }

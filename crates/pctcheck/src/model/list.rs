@@ -63,12 +63,15 @@ impl ListChange {
                 pairs.retain(|pair| seen.insert(pair.clone()));
             }
             GroupByName => {
-                let places: HashMap<_, _> = pairs.iter().enumerate().rev().map(|(at, pair)| (pair.0.clone(), at)).collect();
+                let places: HashMap<_, _> =
+                    pairs.iter().enumerate().rev().map(|(at, pair)| (pair.0.clone(), at)).collect();
                 pairs.sort_by_key(|pair| places[&pair.0]);
             }
             SortByName => pairs.sort_by_cached_key(|pair| wtf8::to_utf16(&pair.0)),
             SortByNameAndValue => {
-                pairs.sort_by_cached_key(|pair| (wtf8::to_utf16(&pair.0), pair.1.as_deref().map(wtf8::to_utf16)));
+                pairs.sort_by_cached_key(|pair| {
+                    (wtf8::to_utf16(&pair.0), pair.1.as_deref().map(wtf8::to_utf16))
+                });
             }
             IntegersFirst => pairs.sort_by_cached_key(|pair| array_index(&pair.0).unwrap_or(u32::MAX)),
             Reverse => pairs.reverse(),

@@ -86,7 +86,9 @@ impl Run<'_> {
         let answer = match self.model.reference.layout {
             Layout::OneField => self.convert_field(input, &whole),
             Layout::Serializer => self.serialize(input),
-            layout => self.rewrite(Stage::Input, input.into(), &whole, input).and_then(|text| self.parse(&text, layout)),
+            layout => self
+                .rewrite(Stage::Input, input.into(), &whole, input)
+                .and_then(|text| self.parse(&text, layout)),
         };
         match answer {
             Ok(answer) | Err(Stop::Error(answer)) => answer,
@@ -151,34 +153,53 @@ impl Run<'_> {
     }
 
     fn serialize(&mut self, input: &[u8]) -> Result<Value, Stop> {
-        let mut given: Vec<Pair> = pairs::split(input).map(|(name, value)| (name.into(), Some(value.into()))).collect();
+        let mut given: Vec<Pair> =
+            pairs::split(input).map(|(name, value)| (name.into(), Some(value.into()))).collect();
         self.change_list(&mut given);
-        let starts = split(input, pairs::AND).into_iter().filter(|span| !span.is_empty()).map(|span| span.start);
+        let starts =
+            split(input, pairs::AND).into_iter().filter(|span| !span.is_empty()).map(|span| span.start);
         let mut raw: Vec<_> = given.into_iter().zip(starts).collect();
         if raw.is_empty() {
             raw.push(((Vec::new(), None), 0));
         }
-        let written = |(name, value): Pair| [Some(name), value].into_iter().flatten().collect::<Vec<_>>().join(&b'=');
+        let written =
+            |(name, value): Pair| [Some(name), value].into_iter().flatten().collect::<Vec<_>>().join(&b'=');
         let pieces: Vec<_> = self.convert_pairs(raw, true)?.into_iter().map(written).collect();
-        let joint = |change: &ListChange| if let ListChange::JoinWith(joint) = change { Some(joint.clone()) } else { None };
+        let joint = |change: &ListChange| {
+            if let ListChange::JoinWith(joint) = change { Some(joint.clone()) } else { None }
+        };
         let joint = (pieces.len() > 1).then(|| self.list_change(joint)).flatten();
         let output = pieces.join(joint.as_deref().unwrap_or(b"&"));
-        self.rewrite(Stage::Output, output.into(), &Field::whole(input), input).map(|text| Value::Text(text.into_owned()))
+        self.rewrite(Stage::Output, output.into(), &Field::whole(input), input)
+            .map(|text| Value::Text(text.into_owned()))
     }
 
     /// Converts the fields of each pair, which comes with its place in the input.
     fn convert_pairs(&mut self, raw: Vec<(Pair, usize)>, is_empty_input: bool) -> Result<Vec<Pair>, Stop> {
         let (count, mut pairs) = (raw.len(), Vec::with_capacity(raw.len()));
         for (index, ((name, value), start)) in raw.into_iter().enumerate() {
-            let field = |scope, span, if_empty| Field { scope, span, if_empty, is_first: index == 0, is_last: index + 1 == count };
+            let field = |scope, span, if_empty| Field {
+                scope,
+                span,
+                if_empty,
+                is_first: index == 0,
+                is_last: index + 1 == count,
+            };
             let name_span = start..start + name.len();
             let converted = match (self.model.reference.layout, &value) {
-                (Layout::Path, _) => self.convert_text(&name, &field(Scope::Everywhere, name_span, Gap::EmptyValue)).map(|it| Some((it, None))),
+                (Layout::Path, _) => self
+                    .convert_text(&name, &field(Scope::Everywhere, name_span, Gap::EmptyValue))
+                    .map(|it| Some((it, None))),
                 (_, None) if name.is_empty() => {
                     let gap = if is_empty_input { Gap::EmptyInput } else { Gap::EmptyPair };
                     // The reference skips an empty piece, so only a departure can make a pair of it.
                     let before = std::mem::take(&mut self.applied);
-                    let kept = self.rewrite(Stage::Before, name.into(), &field(Scope::Everywhere, name_span, gap), b"");
+                    let kept = self.rewrite(
+                        Stage::Before,
+                        name.into(),
+                        &field(Scope::Everywhere, name_span, gap),
+                        b"",
+                    );
                     let is_kept = std::mem::replace(&mut self.applied, before);
                     self.applied |= is_kept;
                     kept.map(|name| (is_kept != 0).then(|| (name.into_owned(), None)))
@@ -188,12 +209,12 @@ impl Run<'_> {
                     let start = name_span.end + usize::from(value.is_some());
                     let value = value.unwrap_or_default();
                     let value_field = field(Scope::Values, start..start + value.len(), gap);
-                    self.convert_text(&name, &field(Scope::Names, name_span, Gap::EmptyName)).and_then(|name| {
-                        match self.convert_text(&value, &value_field) {
+                    self.convert_text(&name, &field(Scope::Names, name_span, Gap::EmptyName)).and_then(
+                        |name| match self.convert_text(&value, &value_field) {
                             Err(Stop::DropValue) => Ok(Some((name, None))),
                             value => Ok(Some((name, Some(value?)))),
-                        }
-                    })
+                        },
+                    )
                 }
             };
             match converted {

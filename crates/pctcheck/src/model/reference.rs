@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
+use crate::Profile;
 use crate::profile::{Layout, Role};
 use crate::subject::Session;
 use crate::value::{Strings, Value};
-use crate::Profile;
 
 /// After this many crashes and hangs, the first function of a comparison is asked no more.
 const MOST_RESTARTS: usize = 3;
@@ -32,7 +32,8 @@ impl Reference {
     /// That of `profile`, or if there is a `function`, that one as a whole.
     pub fn new(profile: &Profile, strings: Strings, function: Option<Box<dyn Session>>) -> Self {
         let layout = if function.is_some() { Layout::OneField } else { profile.layout() };
-        let function = function.map(|session| Mutex::new(Function { session, answers: HashMap::new(), restarts: 0 }));
+        let function =
+            function.map(|session| Mutex::new(Function { session, answers: HashMap::new(), restarts: 0 }));
         Self { profile: profile.clone(), field: profile.of_one_field(), strings, layout, function }
     }
 
@@ -52,7 +53,10 @@ impl Reference {
             return known.clone();
         }
         let mut answer = Value::Fault("unasked".into());
-        if *restarts < MOST_RESTARTS && self.strings.holds(self.profile.takes(), field) && !self.profile.withholds(field) {
+        if *restarts < MOST_RESTARTS
+            && self.strings.holds(self.profile.takes(), field)
+            && !self.profile.withholds(field)
+        {
             // If it breaks down, the check hears of that from its own copy.
             *restarts += usize::from(session.call(&[field.into()], &mut |given| answer = given).is_err());
             *restarts += usize::from(answer.is_fatal());
@@ -72,7 +76,9 @@ impl Reference {
             _ if self.profile.allows_any_answer() => true,
             (Value::Error(_), Value::Error(_)) if self.profile.is_comparison() => true,
             (Value::List(_) | Value::Map(_), Value::List(_) | Value::Map(_)) if predicted != actual => {
-                let (Some(mut ours), Some(mut theirs)) = (predicted.as_pairs(), actual.as_pairs()) else { return false };
+                let (Some(mut ours), Some(mut theirs)) = (predicted.as_pairs(), actual.as_pairs()) else {
+                    return false;
+                };
                 if matches!(predicted, Value::Map(_)) || matches!(actual, Value::Map(_)) {
                     [&mut ours, &mut theirs].into_iter().for_each(|pairs| pairs.sort_by_key(|pair| pair.0));
                 }

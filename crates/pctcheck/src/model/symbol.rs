@@ -82,7 +82,8 @@ pub fn piece_at(text: &[u8], start: usize, reading: Reading) -> Piece {
     let (symbol, length, reach) = match rest[0] {
         b'%' => match escape_at(rest, 0) {
             Some(byte) => {
-                let case = Symbol::from(rest[1].is_ascii_lowercase()) + 2 * Symbol::from(rest[2].is_ascii_lowercase());
+                let case = Symbol::from(rest[1].is_ascii_lowercase())
+                    + 2 * Symbol::from(rest[2].is_ascii_lowercase());
                 (ESCAPE + 256 * case + Symbol::from(byte), if reading == Reading::Escapes { 3 } else { 1 }, 3)
             }
             None => {
@@ -169,7 +170,13 @@ impl Symbols {
     pub fn complement(&self) -> Self {
         let starts = std::iter::once(0).chain(self.0.iter().map(|range| range.1.saturating_add(1)));
         let ends = self.0.iter().map(|range| range.0).chain([EDGE + 1]);
-        Self(starts.zip(ends).filter(|(start, end)| start < end).map(|(start, end)| (start, end - 1)).collect())
+        Self(
+            starts
+                .zip(ends)
+                .filter(|(start, end)| start < end)
+                .map(|(start, end)| (start, end - 1))
+                .collect(),
+        )
     }
 
     pub fn without(&self, other: &Self) -> Self {
@@ -203,19 +210,28 @@ mod tests {
     fn sets_agree_with_their_members() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..200 {
-            let [a, b]: [Symbols; 2] = [(); 2].map(|()| (0..random.usize(..12)).map(|_| random.u32(..16)).collect());
+            let [a, b]: [Symbols; 2] =
+                [(); 2].map(|()| (0..random.usize(..12)).map(|_| random.u32(..16)).collect());
             for symbol in (0..18).chain([EDGE]) {
                 let (in_a, in_b) = (a.contains(symbol), b.contains(symbol));
                 let combined = [a.union(&b), a.within(&b), a.without(&b), a.complement()];
-                assert_eq!(combined.map(|set| set.contains(symbol)), [in_a || in_b, in_a && in_b, in_a && !in_b, !in_a]);
+                assert_eq!(
+                    combined.map(|set| set.contains(symbol)),
+                    [in_a || in_b, in_a && in_b, in_a && !in_b, !in_a]
+                );
             }
         }
     }
 
     #[test]
     fn an_escape_is_one_piece_only_where_escapes_are_read() {
-        let symbols = |text: &[u8], reading| Vec::from_iter(pieces(text, reading, Gap::EmptyInput).iter().map(|it| it.symbol));
-        assert_eq!(symbols(b"%4a%4", Reading::Escapes), [ESCAPE + 512 + 0x4A, malformed(Tail::OneDigit), 0x34]);
+        let symbols = |text: &[u8], reading| {
+            Vec::from_iter(pieces(text, reading, Gap::EmptyInput).iter().map(|it| it.symbol))
+        };
+        assert_eq!(
+            symbols(b"%4a%4", Reading::Escapes),
+            [ESCAPE + 512 + 0x4A, malformed(Tail::OneDigit), 0x34]
+        );
         assert_eq!(symbols(b"%41", Reading::Text), [ESCAPE + 0x41, 0x34, 0x31]);
         assert_eq!(symbols(b"\xED\xA0\x80", Reading::Text), [0xD800]);
         assert_eq!(symbols(b"\xED\xA0\x80", Reading::Bytes), [flaw(Flaw::Surrogate)]);

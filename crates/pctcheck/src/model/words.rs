@@ -11,10 +11,18 @@ pub fn describe(departure: &Departure) -> String {
     let mut words = vec![format!("{:?} {:?} at {:?}:", rule.action, rule.extent, rule.stage)];
     words.push(Vec::from_iter(condition.row.iter().map(symbols)).join(" then "));
     let sides = [("after", &condition.before), ("before", &condition.after)];
-    words.extend(sides.iter().filter(|(_, set)| !set.is_all()).map(|(side, set)| format!("{side} {}", symbols(set))));
-    let other = |it: &super::condition::Elsewhere| format!("{} {}", if it.present { "with" } else { "without" }, symbols(&it.symbols));
+    words.extend(
+        sides.iter().filter(|(_, set)| !set.is_all()).map(|(side, set)| format!("{side} {}", symbols(set))),
+    );
+    let other = |it: &super::condition::Elsewhere| {
+        format!("{} {}", if it.present { "with" } else { "without" }, symbols(&it.symbols))
+    };
     words.extend(condition.elsewhere.iter().map(other));
-    let flags = [(condition.is_run, "in a run"), (condition.at_either_end, "at either end"), (condition.first_only, "once")];
+    let flags = [
+        (condition.is_run, "in a run"),
+        (condition.at_either_end, "at either end"),
+        (condition.first_only, "once"),
+    ];
     words.extend(flags.iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_string()));
     words.extend((rule.scope != Scope::Everywhere).then(|| format!("in {:?}", rule.scope)));
     words.join(" ")

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::Profile;
 use super::decoder::{Decoder, Reading};
 use super::operation::Operation;
-use super::Profile;
 use crate::inputs::alphabet::escaped;
 use crate::value::{Strings, Value, wtf8};
 
@@ -55,7 +55,8 @@ impl Profile {
     /// Whether it writes or reads a space as `+`.
     pub(crate) fn is_form(&self) -> bool {
         let mut operation = self.operation;
-        operation.encoder().is_some_and(|it| it.space_as_plus) || operation.decoder().is_some_and(|it| it.plus_as_space)
+        operation.encoder().is_some_and(|it| it.space_as_plus)
+            || operation.decoder().is_some_and(|it| it.plus_as_space)
     }
 
     /// The bytes that `text` stands for, or the rejection of a malformed escape.
@@ -73,13 +74,21 @@ impl Profile {
             _ if wtf8::as_utf8(bytes).is_some() => Value::Text(bytes.into()),
             Some(Reading::Ecma) => Value::Error("URIError".into()),
             Some(Reading::WhatwgText) => Value::Text(String::from_utf8_lossy(bytes).into_owned().into()),
-            _ => Value::Text(bytes.utf8_chunks().flat_map(|it| [it.valid().as_bytes(), &escaped(it.invalid())].concat()).collect()),
+            _ => Value::Text(
+                bytes
+                    .utf8_chunks()
+                    .flat_map(|it| [it.valid().as_bytes(), &escaped(it.invalid())].concat())
+                    .collect(),
+            ),
         }
     }
 
     /// The place of each lone surrogate in `text`, which goes past UTF-8, and what the answer has for it.
     pub(crate) fn not_read_as_utf8(&self, text: &[u8], strings: Strings) -> Vec<(Range<usize>, Vec<u8>)> {
-        let starts = (0..text.len()).filter(|&at| strings != Strings::Bytes && wtf8::leading_surrogate(&text[at..]).is_some());
-        starts.filter_map(|at| Some((at..at + 3, self.answer(&text[at..at + 3], strings).data()?.into()))).collect()
+        let starts = (0..text.len())
+            .filter(|&at| strings != Strings::Bytes && wtf8::leading_surrogate(&text[at..]).is_some());
+        starts
+            .filter_map(|at| Some((at..at + 3, self.answer(&text[at..at + 3], strings).data()?.into())))
+            .collect()
     }
 }

@@ -20,8 +20,8 @@ pub(crate) use self::causes::UNSTABLE;
 use self::clue::Clue;
 pub(crate) use self::clue::noun;
 pub(crate) use self::culprit::{Culprit, Culprits, Sighting};
-pub use self::named::named_causes;
 use self::fitted::Fitted;
+pub use self::named::named_causes;
 use self::probe::{Budget, Probe};
 pub(crate) use self::symptom::{Mark, Symptom};
 pub use self::trigger::{Masked, Triggers};
@@ -414,7 +414,8 @@ impl Triage {
     /// The findings, those that corrupt ordinary data first.
     pub fn findings(&self, examiner: &Examiner) -> Vec<Finding> {
         let is_its_own = |group: &&Group| {
-            let has_own_cause = |case: &Case| case.answer.is_fatal() || !self.fitted.has_fault_in(&case.input);
+            let has_own_cause =
+                |case: &Case| case.answer.is_fatal() || !self.fitted.has_fault_in(&case.input);
             group.witnesses.iter().any(has_own_cause)
         };
         let unexplained = self.groups.values().filter(is_its_own);
@@ -442,9 +443,18 @@ impl Triage {
         let fitted = self.fitted.causes().into_iter().filter_map(|parts| {
             let observed = parts[0].example.as_ref()?;
             let level = observed.level?;
-            let case = Case { input: observed.input.clone(), answer: observed.answer.clone(), verdict: crate::Verdict::Wrong(level) };
-            let finding = causes::name(&Clue::of(examiner, &case)).finding(level, Vec::new(), vec![examiner.example(&case)]);
-            let departures = Vec::from_iter(parts.iter().map(|part| crate::model::words::describe(&part.departure)));
+            let case = Case {
+                input: observed.input.clone(),
+                answer: observed.answer.clone(),
+                verdict: crate::Verdict::Wrong(level),
+            };
+            let finding = causes::name(&Clue::of(examiner, &case)).finding(
+                level,
+                Vec::new(),
+                vec![examiner.example(&case)],
+            );
+            let departures =
+                Vec::from_iter(parts.iter().map(|part| crate::model::words::describe(&part.departure)));
             Some(Finding { summary: departures.join("; "), ..finding })
         });
         unstable.chain(fitted).chain(groups.iter().map(finding)).collect()
