@@ -141,6 +141,7 @@ impl<'a> Accepted<'a> {
             output::note(format!("{path} was not written, because the run is incomplete"));
             return Ok(());
         }
+        let orphans: Vec<_> = self.orphans().collect();
         Baseline::update(&self.path, |baseline| {
             for (subject, report) in &mut run.results {
                 let project =
@@ -149,9 +150,9 @@ impl<'a> Accepted<'a> {
             }
             baseline
                 .subjects
-                .retain(|entry| !self.orphans().any(|orphan| entry.is(&orphan.subject, &orphan.profile)));
+                .retain(|entry| !orphans.iter().any(|orphan| entry.is(&orphan.subject, &orphan.profile)));
         })?;
-        for orphan in self.orphans() {
+        for orphan in orphans {
             output::note(format!("removed the entry for {} under {}", orphan.subject, orphan.profile));
         }
         output::note(format!("wrote {path}"));

@@ -107,12 +107,11 @@ impl Spec {
                 "}".into(),
             ]
         };
-        // With one input for all findings, each view is compiled once.
+        let project = cargo::Project::of(self).ok()?;
+        // With one input for all findings, they share each view's package in the cache.
         let compiles = |view: &&&str| {
             let main = joined(&lines(view, "Default::default()"));
-            cargo::Project::of(self)
-                .and_then(|project| project.package(&[("main.rs", &main)])?.build())
-                .is_ok()
+            project.package(&[("main.rs", &main)]).and_then(|package| package.build()).is_ok()
         };
         Some(lines(RUST_VIEWS.iter().find(compiles)?, &literal::of(input, Syntax::Rust, self.bytes)))
     }
