@@ -64,7 +64,7 @@ fn value(text: &str) {
 fn reply(data: &[u8]) {
     let mut draw = Draw::new(data);
     let (profile, count) = (draw.one_of(&ALL_PROFILES), draw.byte() % 4);
-    let input = Frame::of(profile).value(b"a%41");
+    let input = profile.frame().value(b"a%41");
     for answer in pctcheck::subject::parse_reply(draw.rest(), count.into()).unwrap_or_default() {
         judge(profile, &input, Strings::Utf8, answer);
     }
@@ -76,7 +76,7 @@ fn answers(data: &[u8]) {
     let profile = draw.one_of(&ALL_PROFILES);
     let strings = *draw.one_of(&[Strings::Utf8, Strings::Bytes, Strings::Utf16, Strings::CodePoints]);
     let (at, removed, inserted) = (usize::from(draw.byte()), usize::from(draw.byte() % 4), draw.byte());
-    let input = draw.input_in(Frame::of(profile), strings);
+    let input = draw.input_in(profile.frame(), strings);
     if !profile.covers(&input, strings) {
         return;
     }

@@ -2,11 +2,13 @@
 
 use std::time::Instant;
 
+use crate::alphabet;
 use crate::baseline::{Entry, Replay};
 use crate::examiner::Case;
-use crate::inputs::{Depth, Frame, Sweep, alphabet, sweeps};
+use crate::finding::{Example, Finding, VECTOR_CAUSE};
+use crate::inputs::{Depth, Sweep, sweeps};
 use crate::profile::Standard;
-use crate::report::{Example, Finding, Report, VECTOR_CAUSE};
+use crate::report::Report;
 use crate::runner::Runner;
 use crate::value::Value;
 use crate::vectors::{self, Vector};
@@ -60,18 +62,31 @@ pub fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Result<(R
     if let Some(entry) = options.baseline {
         prepare_for(entry, runner, options.updating)?;
     }
-    let first_limit = runner.triage.length_limit();
+    let first_limit = runner.triage.crashes.length_limit;
     let mut all = vec![builtin_vectors(runner)];
     all.extend(sweeps(&runner.subject.profile, options.depth));
-    run_all(runner, &all, options.vectors, &mut report)?;
-    let disturbed = runner.examiner.has_state || runner.triage.length_limit() != first_limit;
+    let own_findings = run_all(runner, &all, options.vectors, &mut report)?;
+    let disturbed = runner.examiner.has_state || runner.triage.crashes.length_limit != first_limit;
     if runner.takes_digests && disturbed && report.incomplete.is_none() {
         retake_digests(runner, &all, options.updating, &mut report)?;
     }
     let mut replay = Replay::default();
+    if let Some(entry) = options.baseline {
+        replay = entry.replay(&mut runner.examiner, &mut runner.triage)?;
+        if !options.updating {
+            entry.accept_unlisted(&replay, runner, &all, &report)?;
+        }
+    }
+    report.findings = runner.triage.findings(&runner.examiner);
+    report.findings.extend(own_findings);
+    replay.complete(&mut report.findings);
+    report.departures = runner.triage.stored(&runner.examiner, &report.findings);
+    report.note_gaps(&runner.triage);
     match options.baseline {
-        Some(entry) if options.updating => entry.carry_over(runner, options.vectors, &mut report)?,
-        Some(entry) => replay = entry.hold_against(runner, &all, &mut report)?,
+        Some(entry) if options.updating => {
+            entry.carry_over(std::mem::take(&mut replay), options.vectors, &mut report)
+        }
+        Some(entry) => entry.hold_against(&mut replay, &mut report),
         None => {}
     }
     report.matches = identify::exact_match(&mut runner.examiner, &report)?;
@@ -85,15 +100,21 @@ fn prepare_for(entry: &Entry, runner: &mut Runner<'_>, updating: bool) -> Result
         runner.use_one_copy();
         runner.examiner.has_state = true;
     }
-    runner.triage.goes_up_to_hangs = entry.pins_up_to_a_hang() && !updating;
+    runner.triage.crashes.goes_up_to_hangs = entry.pins_up_to_a_hang() && !updating;
     if let Some(bytes) = entry.lasting_length_limit(&mut runner.examiner)? {
-        runner.triage.limit_length(bytes);
+        runner.triage.crashes.limit_length(bytes);
     }
-    Ok(())
+    entry.seed(&mut runner.examiner, &mut runner.triage)
 }
 
-/// Runs `sweeps`, the user's `vectors` and the questions about choices, and traces the wrong answers.
-fn run_all(runner: &mut Runner<'_>, sweeps: &[Sweep], vectors: &[Vector], report: &mut Report) -> Result<()> {
+/// Runs `sweeps`, the user's `vectors` and the questions about choices, and explains the wrong answers.
+/// Returns the findings that only those vectors give.
+fn run_all(
+    runner: &mut Runner<'_>,
+    sweeps: &[Sweep],
+    vectors: &[Vector],
+    report: &mut Report,
+) -> Result<Vec<Finding>> {
     let mut first_answers = Vec::new();
     let mut own_findings = Vec::new();
     for (index, sweep) in sweeps.iter().enumerate() {
@@ -113,17 +134,14 @@ fn run_all(runner: &mut Runner<'_>, sweeps: &[Sweep], vectors: &[Vector], report
     let answers = triage.ask(examiner, choices::questions(&examiner.profile))?;
     let choices = choices::choices(examiner, &answers);
     triage.explain(examiner, answers.into_iter().filter(Case::is_wrong).collect())?;
-    triage.merge_into_simpler(examiner);
     triage.confirm(examiner)?;
     for choice in choices {
         if !examiner.has_state || examiner.answers_alone(&choice.input, &choice.actual)? {
             report.choices.push(choice);
         }
     }
-    report.findings = triage.findings(examiner);
-    report.findings.extend(own_findings);
     report.note_gaps(triage);
-    Ok(())
+    Ok(own_findings)
 }
 
 /// Takes the digests again where they would not repeat: answers depend on earlier calls, or the first sweeps
@@ -163,7 +181,7 @@ fn builtin_vectors(runner: &Runner<'_>) -> Sweep {
 /// Asks the same inputs in other orders, and compares with `earlier` answers to them. Returns the answers.
 fn probe_for_state(runner: &mut Runner<'_>, earlier: Vec<Case>) -> Result<Vec<Case>> {
     let Runner { examiner, triage, .. } = runner;
-    let frame = Frame::of(&examiner.profile);
+    let frame = examiner.profile.frame();
     let inputs: Vec<_> = alphabet::tokens().iter().map(|token| frame.value(token)).collect();
     let doubled = inputs.iter().rev().flat_map(|input| [input.clone(), input.clone()]);
     let mut cases = earlier;
@@ -200,7 +218,7 @@ fn run_own_vectors(runner: &mut Runner<'_>, vectors: &[Vector], report: &mut Rep
             findings.push(vector_finding(vector, case.answer.clone()));
         }
     }
-    triage.explain(examiner, wrong)?;
+    triage.defer(examiner, wrong)?;
     Ok(findings)
 }
 
@@ -208,6 +226,6 @@ fn vector_finding(vector: &Vector, actual: Value) -> Finding {
     let (cause, summary) =
         (format!("{VECTOR_CAUSE}{}", vector.id), format!("fails the vector {}", vector.id));
     let example = Example { input: vector.input.clone(), expected: vector.expected.clone(), actual };
-    let finding = Finding::new(cause, vector.level, summary, vector.source.to_string(), example);
+    let finding = Finding::new(cause, vector.level, summary, vector.source.to_string(), vec![example]);
     Finding { hint: vector.why.clone(), ..finding }
 }

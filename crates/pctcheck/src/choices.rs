@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::alphabet::{self, SPECIAL_CHARS, escaped};
 use crate::examiner::{Case, Examiner};
-use crate::inputs::Frame;
-use crate::inputs::alphabet::{self, SPECIAL_CHARS, escaped};
+use crate::finding::Choice;
+use crate::outline::noun;
 use crate::profile::Role;
-use crate::report::{Choice, show};
-use crate::token::{Class, Family, Script, leading_token};
-use crate::triage::{core, noun};
+use crate::token::{Class, Family, Script, leading_token, significant};
+use crate::value::show;
 use crate::value::{Takes, Value, pairs};
 use crate::{Profile, Verdict};
 
@@ -63,7 +63,7 @@ pub fn questions(profile: &Profile) -> Vec<Vec<u8>> {
         };
         texts.extend(texts.iter().flat_map(beside).collect::<Vec<_>>());
     }
-    let frame = Frame::of(profile);
+    let frame = profile.frame();
     texts
         .iter()
         .map(|text| frame.value(text))
@@ -126,7 +126,7 @@ fn is_open(examiner: &Examiner, case: &Case) -> bool {
 fn topic(profile: &Profile, case: &Case) -> Option<(String, String)> {
     const FOREIGN: &str = "characters that a URI cannot hold";
     let tokens = profile.syntax().tokens(&case.input);
-    let classes: Vec<_> = core(&tokens).iter().map(|token| token.class).collect();
+    let classes: Vec<_> = significant(&tokens).iter().map(|token| token.class).collect();
     // To an encoder `%41` is three characters, and what it does to the digits says nothing about the `%`.
     let is_one_token = |text: &[u8]| !text.is_empty() && leading_token(text, false).1 == text.len();
     if !profile.syntax().escapes && !is_one_token(unframed(profile, &case.input)) {

@@ -1,9 +1,8 @@
 //! A running subject together with its profile: asks, and judges the answers.
 
-use crate::inputs::Frame;
-use crate::report::{Example, show};
+use crate::finding::Example;
 use crate::subject::Session;
-use crate::triage::{Mark, Symptom};
+use crate::value::show;
 use crate::value::{Strings, Value};
 use crate::{Error, Language, Level, Profile, Result, Subject, Verdict};
 
@@ -49,7 +48,7 @@ impl Examiner {
     }
 
     fn try_plain_letters(&mut self) -> Result<()> {
-        let frame = Frame::of(&self.profile);
+        let frame = self.profile.frame();
         let inputs = [&b"abc"[..], b"x"].map(|letters| frame.value(letters));
         let Some(case) = self.ask(inputs.into_iter().find(|input| self.admits(input)))?.pop() else {
             return Err(Error::new("its contract withholds even plain letters, so no case can run"));
@@ -57,8 +56,8 @@ impl Examiner {
         let (expected, actual) = self.sides(&case);
         let unusable = |side: &Value| matches!(side, Value::Error(_) | Value::Fault(_) | Value::Other(_));
         // Escaping every letter is a real departure, and no sign of a wrong call.
-        let wrong =
-            case.verdict == Verdict::Wrong(Level::Must) && Mark::of(self, &case).symptom != Symptom::Escaped;
+        let is_escaped = expected.data().zip(actual.data()).is_some_and(|(a, b)| *pct_codec::decode(b) == *a);
+        let wrong = case.verdict == Verdict::Wrong(Level::Must) && !is_escaped;
         let shown = if unusable(&actual) || !unusable(&expected) { &actual } else { &expected };
         if !wrong && !unusable(shown) {
             return Ok(());

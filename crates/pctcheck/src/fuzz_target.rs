@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use crate::baseline::{Baseline, Entry, Replay};
 use crate::examiner::{Case, Examiner};
 use crate::inputs::{Frame, generator::generate};
 use crate::report::text::Text;
-use crate::triage::{Masked, Triage, Triggers};
+use crate::triage::{Care, Triage};
 use crate::{Error, Report, Result, Subject, Verdict};
 
 /// What the first line of a target's panic starts with. The rest of that line is the same for one cause.
@@ -16,8 +14,6 @@ pub const HEADLINE: &str = "pctcheck: ";
 
 /// The longest input that is generated, unless the fuzzer's own data is longer.
 const MAX_LEN: usize = 256;
-/// One execution in this many keeps the triggers of accepted findings, which may also set off another.
-const UNMASKED_SHARE: u64 = 8;
 
 /// Judges a closure on the inputs that a fuzzer's `data` stands for, and panics on a new finding.
 ///
@@ -53,20 +49,21 @@ pub struct Target {
     frame: Frame,
     triage: Triage,
     accepted: Option<Replay>,
-    /// The baseline's triggers alone, so that the same data always stands for the same inputs.
-    masks: Triggers,
     /// Whether all findings were accepted when they were last looked at.
     is_clean: bool,
 }
 
 impl Target {
-    /// Starts `subject`, and learns what sets off the findings that `accepted` holds.
+    /// Starts `subject`, with the model of the findings that `accepted` holds.
     pub fn start(subject: Subject, accepted: Option<&Entry>) -> Result<Self> {
         let mut examiner = Examiner::start(&subject).map_err(|error| error.at(&subject.name))?;
-        let mut triage = Triage::new(&examiner);
-        let accepted = accepted.map(|entry| entry.replay(&mut examiner, &mut triage)).transpose()?;
-        let (frame, masks) = (Frame::of(&subject.profile), triage.triggers().clone());
-        Ok(Self { subject, examiner, frame, triage, accepted, masks, is_clean: false })
+        let mut triage =
+            Triage::new(&subject, &examiner, if accepted.is_some() { Care::Thorough } else { Care::Instant });
+        let mut replay = |entry: &Entry| {
+            entry.seed(&mut examiner, &mut triage).and_then(|()| entry.replay(&mut examiner, &mut triage))
+        };
+        let accepted = accepted.map(&mut replay).transpose()?;
+        Ok(Self { frame: subject.profile.frame(), subject, examiner, triage, accepted, is_clean: false })
     }
 
     /// Starts `subject` with an entry of the baseline that has this path and text.
@@ -105,13 +102,6 @@ impl Target {
         let generated = generate(self.frame, examiner.strings, data, MAX_LEN.max(data.len()));
         // The data is also an input as it stands, so that constants which libFuzzer sees compared get through.
         let mut inputs = vec![generated, self.frame.value(data)];
-        if self.accepted.is_some() && !xxh3_64(data).is_multiple_of(UNMASKED_SHARE) {
-            for input in &mut inputs {
-                if let Masked::Cleaned(cleaned) = self.masks.mask(input) {
-                    *input = cleaned;
-                }
-            }
-        }
         inputs.retain(|input| examiner.admits(input));
         let mut wrong = Vec::new();
         examiner.examine(&inputs, |index, answer, verdict| {
@@ -122,16 +112,14 @@ impl Target {
         if wrong.is_empty() {
             return Ok(None);
         }
-        triage.renew_budget();
-        let before = triage.traced();
+        let before = triage.revision();
         triage.explain(examiner, wrong)?;
-        if self.is_clean && triage.traced() == before {
+        if self.is_clean && triage.revision() == before {
             return Ok(None);
         }
-        triage.merge_into_simpler(examiner);
         let mut report = Report::new(&self.subject, examiner);
         report.findings = triage.findings(examiner);
-        self.accepted.iter().for_each(|accepted| accepted.mark(&mut report.findings));
+        self.accepted.iter().for_each(|accepted| accepted.complete(&mut report.findings));
         report.findings.retain(|finding| !finding.known);
         self.is_clean = report.findings.is_empty();
         Ok((!self.is_clean).then_some(report))

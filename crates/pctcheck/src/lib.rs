@@ -4,13 +4,17 @@
 //! In a crate's tests, [`assert_conforms!`] is all that is needed. The `pctcheck` command is built on
 //! [`check()`].
 
+mod alphabet;
 pub mod baseline;
 mod check;
 mod choices;
+mod digest;
 mod error;
 pub mod examiner;
 pub mod files;
+mod finding;
 mod fit;
+mod frame;
 pub mod fuzz_target;
 pub mod identify;
 pub mod inputs;
@@ -19,9 +23,11 @@ mod model;
 mod one_input;
 #[doc(hidden)]
 pub mod os;
+mod outline;
 pub mod profile;
 pub mod report;
 pub mod runner;
+mod shrink;
 pub mod subject;
 pub mod testing;
 mod token;

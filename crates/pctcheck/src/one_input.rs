@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::examiner::Examiner;
 use crate::report::{Finding, Report, show};
-use crate::triage::Triage;
+use crate::triage::{Care, Triage};
 use crate::value::{Takes, Value};
 use crate::{Error, Result, Subject, Verdict};
 
@@ -24,7 +24,7 @@ fn judge(subject: &Subject, given: &Value) -> Result<(Report, Option<String>)> {
     let remark = match case.verdict {
         Verdict::Right => Some(format!("{input} gives {actual}, which is right.")),
         Verdict::Wrong(level) => {
-            let mut triage = Triage::new(&examiner);
+            let mut triage = Triage::new(subject, &examiner, Care::Instant);
             // Tracing a crash or a hang takes many restarts.
             if !case.answer.is_fatal() {
                 triage.explain(&mut examiner, vec![case])?;
@@ -35,7 +35,13 @@ fn judge(subject: &Subject, given: &Value) -> Result<(Report, Option<String>)> {
             }
             if report.findings.is_empty() {
                 let (summary, clause) = ("gives no right answer to this input", examiner.profile.clause());
-                report.findings.push(Finding::new("input".into(), level, summary.into(), clause, example));
+                report.findings.push(Finding::new(
+                    "input".into(),
+                    level,
+                    summary.into(),
+                    clause,
+                    vec![example],
+                ));
             }
             None
         }

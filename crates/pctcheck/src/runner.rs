@@ -4,11 +4,10 @@ use std::ops::Range;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::baseline::digest::Digests;
+use crate::digest::Digests;
 use crate::examiner::{Case, Examiner};
 use crate::inputs::Sweep;
-use crate::report::Finding;
-use crate::triage::{Masked, Triage, Triggers};
+use crate::triage::{Care, Hazards, Masked, Triage};
 use crate::{Result, Subject, Value, Verdict};
 
 /// A sweep is run and triaged in segments of at most this many bytes and inputs, which bounds memory.
@@ -61,7 +60,7 @@ impl<'a> Runner<'a> {
         Ok(Self {
             subject,
             jobs,
-            triage: Triage::new(&examiner),
+            triage: Triage::new(subject, &examiner, Care::Thorough),
             examiner,
             others: Vec::new(),
             takes_digests: false,
@@ -87,23 +86,21 @@ impl<'a> Runner<'a> {
     /// Does `work` on each running copy at once. It is given the copy's number and how many there are.
     pub fn on_every_copy<T: Send>(
         &mut self,
-        work: impl Fn(usize, usize, &mut Examiner, &Triggers) -> Result<T> + Sync,
+        work: impl Fn(usize, usize, &mut Examiner, &Hazards) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let (triggers, copies, work) = (self.triage.triggers(), 1 + self.others.len(), &work);
+        let (hazards, copies, work) = (self.triage.hazards(), 1 + self.others.len(), &work);
         thread::scope(|scope| {
             let others = (1..).zip(&mut self.others);
-            let threads: Vec<_> = others
-                .map(|(copy, other)| scope.spawn(move || work(copy, copies, other, triggers)))
-                .collect();
-            let own = work(0, copies, &mut self.examiner, triggers);
+            let threads: Vec<_> =
+                others.map(|(copy, other)| scope.spawn(move || work(copy, copies, other, hazards))).collect();
+            let own = work(0, copies, &mut self.examiner, hazards);
             let joined = threads.into_iter().map(|thread| thread.join().expect("judging does not panic"));
             std::iter::once(own).chain(joined).collect()
         })
     }
 
-    /// Runs a sweep and traces its wrong answers. `None` means that the subject crashed or hung too often.
+    /// Runs a sweep and leaves its wrong answers with triage. `None` means that the subject crashed or hung too often.
     pub fn run(&mut self, sweep: &Sweep) -> Result<Option<Tally>> {
-        self.triage.renew_budget();
         self.weight_so_far += (CALL_BYTES + longest_input(sweep)) * sweep.len;
         if self.weight_so_far > WORTH_SHARING || self.started.elapsed() > SLOW {
             self.start_copies()?;
@@ -112,11 +109,7 @@ impl<'a> Runner<'a> {
         for segment in segments(sweep) {
             let Some((part, wrong)) = self.run_segment(sweep, &segment)? else { return Ok(None) };
             tally.add(part);
-            if sweep.packed {
-                self.triage.explain_packed(&mut self.examiner, wrong)?;
-            } else {
-                self.triage.explain(&mut self.examiner, wrong)?;
-            }
+            self.triage.defer(&mut self.examiner, wrong)?;
         }
         Ok(Some(tally))
     }
@@ -127,7 +120,7 @@ impl<'a> Runner<'a> {
         self.examiner.session.reset();
         let mut digests = Digests::default();
         for segment in segments(sweep) {
-            let (tally, wrong) = run_share(&mut self.examiner, self.triage.triggers(), sweep, segment, true)?;
+            let (tally, wrong) = run_share(&mut self.examiner, self.triage.hazards(), sweep, segment, true)?;
             if wrong.iter().any(|(_, case)| case.answer.is_fatal()) {
                 return Ok(None);
             }
@@ -136,29 +129,22 @@ impl<'a> Runner<'a> {
         Ok(Some(digests))
     }
 
-    /// The findings that these sweeps show by themselves. Those found so far stay as they are.
-    pub(crate) fn findings_of<'s>(
-        &mut self,
-        sweeps: impl Iterator<Item = &'s Sweep>,
-    ) -> Result<Vec<Finding>> {
-        let fresh = self.triage.afresh(&self.examiner);
-        let own = std::mem::replace(&mut self.triage, fresh);
-        let ran = sweeps.map(|sweep| self.run(sweep)).try_for_each(|outcome| outcome.map(drop));
-        let findings = std::mem::replace(&mut self.triage, own).findings(&self.examiner);
-        ran.map(|()| findings)
+    /// Runs `sweeps` again, and takes the causes of their wrong answers for accepted.
+    pub(crate) fn accept_causes_in<'s>(&mut self, sweeps: impl Iterator<Item = &'s Sweep>) -> Result<()> {
+        for sweep in sweeps {
+            for segment in segments(sweep) {
+                let wrong = self.run_segment(sweep, &segment)?.map(|(_, wrong)| wrong);
+                self.triage.accept_causes_of(&wrong.unwrap_or_default());
+            }
+        }
+        Ok(())
     }
 
     fn run_segment(&mut self, sweep: &Sweep, segment: &Range<usize>) -> Result<Option<(Tally, Vec<Case>)>> {
         let takes_digests = self.takes_digests && sweep.frozen;
         while !self.triage.is_out_of_restarts() {
-            let shares = self.on_every_copy(|copy, copies, examiner, triggers| {
-                run_share(
-                    examiner,
-                    triggers,
-                    sweep,
-                    segment.clone().skip(copy).step_by(copies),
-                    takes_digests,
-                )
+            let shares = self.on_every_copy(|copy, copies, examiner, hazards| {
+                run_share(examiner, hazards, sweep, segment.clone().skip(copy).step_by(copies), takes_digests)
             })?;
             let (mut tally, mut wrong) = (Tally::default(), Vec::new());
             for (part, cases) in shares {
@@ -169,7 +155,9 @@ impl<'a> Runner<'a> {
             wrong.sort_by_key(|(index, _)| *index);
             match wrong.iter().position(|(_, case)| case.answer.is_fatal()) {
                 // Once its trigger is known, the segment runs again without it.
-                Some(at) => self.triage.trace(&mut self.examiner, wrong.swap_remove(at).1).map(drop)?,
+                Some(at) => {
+                    self.triage.crashes.trace(&mut self.examiner, wrong.swap_remove(at).1).map(drop)?
+                }
                 None => return Ok(Some((tally, wrong.into_iter().map(|(_, case)| case).collect()))),
             }
         }
@@ -191,17 +179,16 @@ fn segments(sweep: &Sweep) -> impl Iterator<Item = Range<usize>> {
 /// Judges the inputs of `sweep` at `indices`. Returns each wrong case with its index.
 fn run_share(
     examiner: &mut Examiner,
-    triggers: &Triggers,
+    hazards: &Hazards,
     sweep: &Sweep,
     indices: impl Iterator<Item = usize>,
     takes_digests: bool,
 ) -> Result<(Tally, Vec<(usize, Case)>)> {
     let mut tally = Tally::default();
     let (mut inputs, mut numbers) = (Vec::new(), Vec::new());
-    let hazards = triggers.has_hazards();
     for index in indices {
         let input = sweep.input(index);
-        let input = match if hazards { triggers.defuse(&input) } else { Masked::Untouched } {
+        let input = match hazards.mask(&input) {
             Masked::Untouched => input,
             Masked::Cleaned(cleaned) => cleaned,
             Masked::Nothing => continue,

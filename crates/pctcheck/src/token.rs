@@ -350,3 +350,8 @@ pub fn push_distinct_name(out: &mut Vec<u8>, mut number: usize) {
         }
     }
 }
+
+/// The tokens that are more than letters, digits and separators.
+pub fn significant(tokens: &[Token]) -> Vec<Token> {
+    tokens.iter().filter(|token| token.class.family() != Family::Plain).cloned().collect()
+}

@@ -97,6 +97,6 @@ fn own_or_builtin_vectors(paths: &[PathBuf]) -> Result<Vec<Value>> {
 }
 
 fn causes() -> Vec<Value> {
-    let describe = |(id, summary): (&str, &str)| json!({"id": id, "summary": summary.replace("{}", "…")});
+    let describe = |(id, summary): (&str, &str)| json!({"id": id, "summary": summary});
     pctcheck::triage::named_causes().map(describe).collect()
 }

@@ -1,8 +1,8 @@
 //! One chunk of inputs, made and judged on one core. Its outcome depends only on its number and on the round's start.
 
 use pctcheck::examiner::{Case, Examiner};
-use pctcheck::inputs::{Frame, generator};
-use pctcheck::triage::{Masked, Triggers};
+use pctcheck::inputs::generator;
+use pctcheck::triage::{Hazards, Masked};
 use pctcheck::{Result, Verdict};
 
 use super::brake::Brake;
@@ -14,13 +14,11 @@ pub const CHUNK: u64 = 1024;
 const USUAL_LEN: usize = 64;
 /// One chunk in this many may have long inputs.
 const LONG_EVERY: u64 = 32;
-/// One input in this many keeps its known triggers, for faults that need one of them.
-const UNMASKED_EVERY: usize = 8;
 
 /// What all chunks of a round share.
 pub struct Round<'a> {
     pub corpus: &'a Corpus,
-    pub triggers: &'a Triggers,
+    pub hazards: &'a Hazards,
     pub brake: &'a Brake,
     pub seed: u64,
     pub max_len: usize,
@@ -61,21 +59,16 @@ impl Round<'_> {
         entropies: impl Iterator<Item = &'e [u8]>,
         max_len: usize,
     ) -> Result<Harvest> {
-        let frame = Frame::of(&examiner.profile);
+        let frame = examiner.profile.frame();
         let mut harvest = Harvest::default();
         let (mut inputs, mut sources) =
             (Vec::with_capacity(CHUNK as usize), Vec::with_capacity(CHUNK as usize));
-        for (index, entropy) in entropies.enumerate() {
+        for entropy in entropies {
             let input = generator::generate(frame, examiner.strings, entropy, max_len);
-            let masked = if index % UNMASKED_EVERY == 0 {
-                self.triggers.defuse(&input)
-            } else {
-                self.triggers.mask(&input)
-            };
-            let input = match masked {
+            let input = match self.hazards.mask(&input) {
+                Masked::Untouched => input,
                 Masked::Cleaned(cleaned) => cleaned,
-                Masked::Nothing if self.triggers.has_hazards() => continue,
-                _ => input,
+                Masked::Nothing => continue,
             };
             if examiner.profile.withholds(&input) {
                 harvest.withheld += 1;

@@ -83,7 +83,7 @@ pub fn fuzz(
     let heard = brake.clone();
     let subject = &subject.watched(std::sync::Arc::new(move |answers| heard.allows(answers)));
     let mut runner = Runner::start(subject, plan.jobs)?;
-    // A quick check first gives each plain cause its plain trigger, and tells whether the baseline still matches.
+    // A quick check first fits the model to plain inputs, and tells whether the baseline still matches.
     let options = Options { depth: Depth::Quick, baseline, ..Options::default() };
     let (mut report, accepted) = pctcheck::check_running(&mut runner, options)?;
     (report.cases, report.withheld, report.matches) = (0, 0, None);
@@ -118,7 +118,7 @@ pub fn fuzz(
         started,
         meter,
     };
-    // Earlier findings change what is masked, so a run that must repeat exactly replays them last.
+    // Earlier crashes change what is masked, so a run that must repeat exactly replays them last.
     let (before, after) = if exact { (Vec::new(), earlier) } else { (earlier, Vec::new()) };
     let ran =
         fuzzer.resume(before, &entries).and_then(|()| fuzzer.run()).and_then(|()| fuzzer.resume(after, &[]));
@@ -141,13 +141,8 @@ impl Fuzzer<'_> {
         let mut cases = triage.ask(examiner, findings)?;
         cases.retain(Case::is_wrong);
         triage.explain(examiner, cases)?;
-        let round = Round {
-            corpus: &self.corpus,
-            triggers: triage.triggers(),
-            brake: self.brake,
-            seed: 0,
-            max_len: 0,
-        };
+        let round =
+            Round { corpus: &self.corpus, hazards: triage.hazards(), brake: self.brake, seed: 0, max_len: 0 };
         for (behaviour, entropy) in round.judge(examiner, entries.iter().map(Vec::as_slice), 64)?.novel {
             self.corpus.add(behaviour, &entropy);
         }
@@ -191,8 +186,8 @@ impl Fuzzer<'_> {
     fn round(&mut self, inputs: u64) -> Result<Vec<Harvest>> {
         let (next, corpus) = (AtomicU64::new(0), &self.corpus);
         let (plan, position, brake) = (self.plan, self.position, self.brake);
-        let shares = self.runner.on_every_copy(|_, _, examiner, triggers| {
-            let round = Round { corpus, triggers, brake, seed: position.seed, max_len: plan.max_len };
+        let shares = self.runner.on_every_copy(|_, _, examiner, hazards| {
+            let round = Round { corpus, hazards, brake, seed: position.seed, max_len: plan.max_len };
             let mut harvests = Vec::new();
             while !brake.is_on() {
                 let index = next.fetch_add(1, Ordering::Relaxed);
@@ -217,9 +212,11 @@ impl Fuzzer<'_> {
             novel.extend(harvest.novel);
         }
         if !wrong.is_empty() {
-            self.runner.triage.renew_budget();
+            let before = self.runner.triage.revision();
             self.runner.triage.explain(&mut self.runner.examiner, wrong)?;
-            self.save_new_findings()?;
+            if self.runner.triage.revision() != before {
+                self.save_new_findings()?;
+            }
         }
         novel.retain(|(behaviour, entropy)| self.corpus.add(*behaviour, entropy));
         novel.iter().try_for_each(|(_, entropy)| self.folder.save_entry(entropy))
@@ -227,12 +224,11 @@ impl Fuzzer<'_> {
 
     fn findings(&mut self) -> Result<Vec<Finding>> {
         let Runner { examiner, triage, .. } = &mut self.runner;
-        triage.merge_into_simpler(examiner);
         if triage.is_unstable() {
             triage.confirm(examiner)?;
         }
         let mut findings = triage.findings(examiner);
-        self.accepted.mark(&mut findings);
+        self.accepted.complete(&mut findings);
         Ok(findings)
     }
 

@@ -1,7 +1,6 @@
 //! Asking any subject about single values, whether it works on text or on pairs.
 
 use pctcheck::examiner::Examiner;
-use pctcheck::inputs::Frame;
 use pctcheck::value::{Strings, Takes, pairs};
 use pctcheck::{Profile, Result, Subject, Value};
 
@@ -36,7 +35,7 @@ impl Probe {
     /// One reply for each value.
     pub fn ask(&mut self, values: &[impl AsRef<[u8]>]) -> Result<Vec<Reply>> {
         let (profile, strings) = (self.examiner.profile.clone(), self.examiner.strings);
-        let framed = values.iter().map(|value| Frame::of(&profile).value(value.as_ref()));
+        let framed = values.iter().map(|value| profile.frame().value(value.as_ref()));
         let (places, inputs): (Vec<_>, Vec<_>) =
             framed.enumerate().filter(|(_, input)| self.examiner.admits(input)).unzip();
         let mut answers = Vec::new();
@@ -56,7 +55,7 @@ impl Probe {
 
 /// What `profile` itself makes of one value, if that is text or bytes.
 pub fn canonical(profile: &Profile, value: &str) -> Option<Vec<u8>> {
-    let answer = profile.answer(&Frame::of(profile).value(value.as_bytes()), Strings::Utf8);
+    let answer = profile.answer(&profile.frame().value(value.as_bytes()), Strings::Utf8);
     unframed(profile, Strings::Utf8, answer).data().map(Vec::from)
 }
 

@@ -1,26 +1,19 @@
 //! Holding a finished check against its entry in the baseline.
 
-use super::digest::hex;
 use super::entry::{Entry, VERDICTS};
-use super::replay::{Outcome, Replay};
+use super::replay::Replay;
+use crate::digest::hex;
+use crate::error::Result;
+use crate::finding::{Example, Outcome, UNSTABLE, VECTOR_CAUSE};
 use crate::inputs::Sweep;
-use crate::report::{Change, ChangeKind, Report, VECTOR_CAUSE};
+use crate::profile::Level;
+use crate::report::{Change, ChangeKind, Report};
 use crate::runner::Runner;
-use crate::triage::{Sighting, Triage, UNSTABLE};
 use crate::vectors::Vector;
-use crate::{Level, Result};
 
 impl Entry {
-    /// Prepares `report` to replace this entry: adds the findings and outcomes of its stored inputs.
-    pub(crate) fn carry_over(
-        &self,
-        runner: &mut Runner<'_>,
-        vectors: &[Vector],
-        report: &mut Report,
-    ) -> Result<()> {
-        let examiner = &mut runner.examiner;
-        let mut replay = self.replay(examiner, &mut Triage::new(examiner))?;
-        replay.complete(&mut report.findings);
+    /// Prepares `report` to replace this entry: adds the outcomes of its stored inputs.
+    pub(crate) fn carry_over(&self, mut replay: Replay, vectors: &[Vector], report: &mut Report) {
         // A vector that ran is among the findings if it still fails.
         let ran = |id: &str| vectors.iter().any(|vector| vector.id == id);
         for outcome in &mut replay.outcomes {
@@ -32,18 +25,10 @@ impl Entry {
             replay.outcomes.extend(cases.map(|case| outcome(case.input.clone())));
         }
         report.outcomes = replay.outcomes;
-        Ok(())
     }
 
-    /// Marks the findings of `report` that it holds, and records how the subject has changed.
-    pub(crate) fn hold_against(
-        &self,
-        runner: &mut Runner<'_>,
-        sweeps: &[Sweep],
-        report: &mut Report,
-    ) -> Result<Replay> {
-        let examiner = &mut runner.examiner;
-        let mut replay = self.replay(examiner, &mut Triage::new(examiner))?;
+    /// Records in `report` how the subject has changed.
+    pub(crate) fn hold_against(&self, replay: &mut Replay, report: &mut Report) {
         let mut changes = Vec::new();
         if self.contract != report.contract || self.charset.as_deref() != report.charset {
             let summary = "the baseline was written under another contract or charset";
@@ -53,25 +38,35 @@ impl Entry {
         if self.accepts_state() && !shows_state(report) && self.is_covered_by(report) {
             changes.push(Change::new(ChangeKind::Stale, "its answers no longer depend on earlier calls"));
         }
-        let changed_sweeps = self.changed_sweeps(&replay, report);
-        let is_unlisted = report.findings.iter().any(|finding| !replay.holds(finding));
-        if self.verdicts < VERDICTS && is_unlisted && changes.is_empty() && changed_sweeps.is_none() {
-            let pinned = sweeps.iter().filter(|sweep| self.sweeps.contains_key(sweep.name));
-            replay.accept_all(&runner.findings_of(pinned)?);
-        }
-        changes.extend(changed_sweeps);
+        changes.extend(self.changed_sweeps(report));
         changes.extend(self.unpinned_sweeps(report));
-        replay.mark(&mut report.findings);
         // Hex case is a choice in some profiles, and a fixed `should` is news too.
         if report.new_findings(Level::Should).all(|finding| finding.level == Level::Must) {
             changes.iter_mut().for_each(|change| change.level = Level::Must);
         }
         report.changes = changes;
-        Ok(replay)
+    }
+
+    /// Accepts the causes that its digests pin, where it could not list them: it is of an earlier revision, or
+    /// the subject's answers depend on earlier calls.
+    pub(crate) fn accept_unlisted(
+        &self,
+        replay: &Replay,
+        runner: &mut Runner<'_>,
+        sweeps: &[Sweep],
+        report: &Report,
+    ) -> Result<()> {
+        let is_unlisted =
+            || runner.triage.findings(&runner.examiner).iter().any(|it| !it.known && !it.parts.is_empty());
+        let is_unchanged = replay.changes.is_empty() && self.changed_sweeps(report).is_none();
+        if (self.verdicts < VERDICTS || self.accepts_state()) && is_unchanged && is_unlisted() {
+            runner.accept_causes_in(sweeps.iter().filter(|sweep| self.sweeps.contains_key(sweep.name)))?;
+        }
+        Ok(())
     }
 
     /// One change for all sweeps whose digest differs.
-    fn changed_sweeps(&self, replay: &Replay, report: &Report) -> Option<Change> {
+    fn changed_sweeps(&self, report: &Report) -> Option<Change> {
         let (mut names, mut level) = (Vec::new(), Level::Should);
         for (&name, digests) in &report.sweeps {
             let Some(exact) = self.sweeps.get(name) else { continue };
@@ -84,11 +79,17 @@ impl Entry {
             }
         }
         // A digest does not say which answer changed. But every ASCII character was tried for the baseline,
-        // so one that an accepted finding did not list is new.
-        let spread = report.findings.iter().filter_map(|finding| replay.spread(finding)).flatten();
-        let is_new = |sighting: &&Sighting| names.contains(&"bytes") && sighting.culprit.ascii().is_some();
-        let examples: Vec<_> =
-            spread.filter(is_new).take(3).map(|sighting| sighting.example.clone()).collect();
+        // so one that its model does not predict is new.
+        let is_one_character = |example: &&Example| example.input.size() <= 3 && names.contains(&"bytes");
+        let spread = report
+            .findings
+            .iter()
+            .filter(|it| !it.known && self.findings.iter().any(|own| own.cause == it.cause));
+        let is_unlisted = |example: &&Example| {
+            !self.findings.iter().flat_map(|it| &it.cases).any(|it| it.input == example.input)
+        };
+        let spread = spread.map(|finding| &finding.example).filter(|_| !self.departures.is_empty());
+        let examples: Vec<_> = spread.filter(is_one_character).filter(is_unlisted).cloned().collect();
         let place = if examples.is_empty() { "; the inputs are not located" } else { "" };
         let summary = format!("answers changed in {}{place}", listed(&names)?);
         Some(Change { kind: ChangeKind::Sweep, level, summary, examples })

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::Level;
+use crate::finding::{Example, UNSTABLE};
 use crate::profile::Contract;
-use crate::report::{Example, Report};
-use crate::triage::UNSTABLE;
+use crate::report::Report;
+use crate::triage::Stored;
 use crate::value::Value;
 
 /// Raise it when a verdict gets stricter or causes are told apart anew. An entry of an earlier revision then
 /// also accepts the findings that its digests pin but that it could not list.
-pub(super) const VERDICTS: u32 = 2;
+pub(super) const VERDICTS: u32 = 3;
 
 /// What is accepted of one subject.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -36,6 +37,9 @@ pub struct Entry {
     pub(super) findings: Vec<Accepted>,
     #[serde(default)]
     pub(super) choices: Vec<Chosen>,
+    /// The model that predicts the accepted wrong answers. The first revisions stored none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) departures: Vec<Stored>,
     /// The digest of the answers to each sweep.
     #[serde(default)]
     pub(super) sweeps: BTreeMap<String, String>,
@@ -58,9 +62,9 @@ pub(super) struct Accepted {
     pub cause: String,
     pub level: Level,
     pub summary: String,
-    /// The ASCII characters that each set it off alone.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub characters: String,
+    /// The first revisions listed them. Digests and the model say as much.
+    #[serde(default, skip_serializing, rename = "characters")]
+    pub _characters: String,
     /// For a hang on long inputs, the length past which none is sent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_length: Option<usize>,

@@ -1,7 +1,6 @@
 //! Baselines: the findings and choices that a project has accepted, and digests of all other answers.
 
 mod compare;
-pub(crate) mod digest;
 mod entry;
 mod replay;
 mod update;
@@ -12,7 +11,6 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub use self::entry::Entry;
-pub(crate) use self::replay::Outcome;
 pub use self::replay::Replay;
 use crate::files::{self, FORMAT_VERSION};
 use crate::{Error, Report, Result};

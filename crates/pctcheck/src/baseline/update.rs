@@ -1,8 +1,9 @@
 //! Making a subject's new entry of a check and of its old entry. What the check did not look at stays.
 
-use super::digest::hex;
 use super::entry::{Accepted, Chosen, Entry, Pinned, VERDICTS};
-use crate::report::{Finding, Report};
+use crate::digest::hex;
+use crate::finding::{Finding, Outcome, WITNESSES};
+use crate::report::Report;
 
 impl Entry {
     pub(super) fn updated(old: Option<&Self>, report: &Report, declared_in: &str) -> Self {
@@ -20,6 +21,7 @@ impl Entry {
             verdicts: VERDICTS,
             findings: report.findings.iter().map(Accepted::of).collect(),
             choices: choices.collect(),
+            departures: report.departures.clone(),
             sweeps: Default::default(),
             sweeps_without_shoulds: Default::default(),
         };
@@ -30,6 +32,17 @@ impl Entry {
             }
         }
         if let Some(old) = old {
+            // A finding that has not changed keeps its inputs, so that the file does not change either.
+            let is_unchanged = |own: &Accepted| {
+                let is_own = |it: &&Outcome| it.stored_cause == own.cause;
+                report.findings.iter().any(|finding| finding.cause == own.cause && finding.known)
+                    && report
+                        .outcomes
+                        .iter()
+                        .filter(is_own)
+                        .any(|it| it.failure.as_ref().is_some_and(|it| it.0 == own.cause))
+            };
+            new.findings.iter_mut().filter(|own| is_unchanged(own)).for_each(|own| own.cases.clear());
             old.findings.iter().for_each(|finding| new.keep_finding(finding, report));
             old.choices.iter().for_each(|choice| new.keep_reason_of_choice(choice));
             new.keep_digests(old);
@@ -110,18 +123,12 @@ impl Entry {
 
 impl Accepted {
     fn of(finding: &Finding) -> Self {
-        // A character beyond ASCII or a kind of token is accepted through an input that has it.
-        let others = finding.sightings.iter().filter(|sighting| sighting.culprit.ascii().is_none());
-        let mut cases = Vec::new();
-        for example in finding.examples().chain(others.map(|sighting| &sighting.example)) {
-            let case = Pinned::new(&example.input, &example.actual);
-            cases.extend(Some(case).filter(|case| !has_input(&cases, case)));
-        }
+        let cases = finding.examples().take(WITNESSES).map(|it| Pinned::new(&it.input, &it.actual)).collect();
         Self {
             cause: finding.cause.clone(),
             level: finding.level,
             summary: finding.summary.clone(),
-            characters: finding.characters().into_iter().map(char::from).collect(),
+            _characters: String::new(),
             max_length: finding.max_length,
             reason: None,
             cases,

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::evidence::Observation;
-use crate::inputs::alphabet::escaped;
+use crate::alphabet::escaped;
 use crate::model::action::{Action, ON_A_FIELD, ON_A_MATCH, Unit};
 use crate::model::condition::{Condition, Elsewhere, Side};
 use crate::model::list::{ListChange, WITHOUT_A_PARAMETER};
 use crate::model::symbol::{EDGE, Piece, Symbol, Symbols};
-use crate::model::{Departure, Extent, Model, Rule, Site, Stage};
+use crate::model::{Departure, Extent, Model, Rule, Site, Stage, classes};
 use crate::profile::Layout;
 use crate::value::{Value, pairs};
 
@@ -64,7 +64,7 @@ pub fn telling(pieces: &[Piece]) -> Vec<usize> {
 pub fn all(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Candidate> {
     let mut proposed: Vec<_> =
         whole_departures(model, witness, sites).into_iter().map(|it| (it, None)).collect();
-    for (index, site) in sites.iter().enumerate().filter(|(_, site)| site.pieces.len() <= LONGEST_WORD) {
+    for (index, site) in sites.iter().enumerate() {
         for row in rows(site) {
             let rules = rules_for(model, witness, site, &row).into_iter();
             proposed.extend(rules.map(|rule| (Departure::Text(rule), Some((index, row.clone())))));
@@ -85,13 +85,35 @@ pub fn all(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Cand
     fitting
 }
 
+/// The candidates that say where the answer departs, and not how.
+pub fn unexplained(sites: &[Site]) -> Vec<Candidate> {
+    let mut all = Vec::new();
+    for (index, site) in
+        sites.iter().enumerate().filter(|(_, it)| !matches!(it.stage, Stage::Convert | Stage::Output))
+    {
+        let telling = telling(&site.pieces);
+        for row in rows(site)
+            .into_iter()
+            .filter(|row| [row.start, row.end - 1].iter().all(|at| telling.contains(at)))
+        {
+            let rule = rule_at(site, narrowest(site, &row), Extent::Match, Action::Unexplained);
+            all.push(Candidate {
+                departure: Departure::Text(rule),
+                is_first: false,
+                origin: Some((index, row)),
+            });
+        }
+    }
+    all
+}
+
 /// The departures that have no condition.
 fn whole_departures(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Departure> {
     let mut all = Vec::new();
     if let Value::Error(_) = witness.answer {
         all.extend(witness.answer.error_class().map(|class| Departure::ErrorClass(class.into())));
     }
-    if model.reference.layout != Layout::OneField {
+    if model.reference.layout != Layout::OneField || witness.answer.items().is_some() {
         let count = model
             .predict(&witness.input)
             .answer
@@ -105,25 +127,33 @@ fn whole_departures(model: &Model<'_>, witness: &Observation, sites: &[Site]) ->
         all.extend(changes.into_iter().map(Departure::List));
     }
     for site in sites {
-        let rule = |action| rule_at(site, Condition::default(), Extent::Field, action);
-        let mut actions = field_actions(site, witness);
+        let mut actions = field_actions(model, site, witness);
         // Shrinking leaves one unit more than the function keeps, or one character of several units.
         for unit in [Unit::Utf16, Unit::Characters, Unit::Bytes] {
             let count = unit.count(&site.text);
             actions.extend((count.saturating_sub(4).max(4)..count).map(|kept| Action::Cut(kept, unit)));
         }
-        let written = constants(model, witness, &rule(Action::Drop));
-        actions.extend(written.iter().filter_map(|constant| wrapping(constant, &site.text)));
-        all.extend(actions.into_iter().map(|action| Departure::Text(rule(action))));
+        let conditions = [false, true].into_iter().take(1 + usize::from(site.field.is_repeated));
+        for condition in conditions.map(|repeated_name| Condition { repeated_name, ..Condition::default() }) {
+            let rule = |action: &Action| rule_at(site, condition.clone(), Extent::Field, action.clone());
+            let written = constants(model, witness, &rule(&Action::Drop));
+            actions.extend(written.iter().filter_map(|constant| wrapping(constant, &site.text)));
+            all.extend(actions.iter().map(|action| Departure::Text(rule(action))));
+        }
     }
     all
 }
 
-fn field_actions(site: &Site, witness: &Observation) -> Vec<Action> {
+fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<Action> {
     let mut actions = ON_A_FIELD.to_vec();
     actions.retain(|action| match action {
         Action::Unconverted | Action::OnlyPlusConverted => matches!(site.stage, Stage::Convert | Stage::Utf8),
-        Action::ConvertAgain => site.stage == Stage::After,
+        // That is all that a function which is applied twice can do.
+        Action::ConvertAgain => site.stage == Stage::After && !model.reference.profile.applies_twice(),
+        // In place of the conversion, these would take several faults for one.
+        Action::EncodeUri | Action::EncodeUriComponent | Action::EscapeAsJavaScript => {
+            site.stage != Stage::Convert
+        }
         _ => true,
     });
     if let (Value::Error(_), Some(class)) = (&witness.answer, witness.answer.error_class()) {
@@ -136,8 +166,10 @@ fn field_actions(site: &Site, witness: &Observation) -> Vec<Action> {
 fn rows(site: &Site) -> Vec<Range<usize>> {
     let (telling, count) = (telling(&site.pieces), site.pieces.len());
     let (Some(&first), Some(&last)) = (telling.first(), telling.last()) else { return Vec::new() };
-    if telling.len() > MOST_PIECES {
-        return vec![0..count];
+    if count > LONGEST_WORD || telling.len() > MOST_PIECES {
+        let kinds: Symbols = site.pieces.iter().map(|piece| piece.symbol).collect();
+        let is_word = count <= LONGEST_WORD && kinds.len() > 2 && kinds.is_subset(&classes::ASCII);
+        return Vec::from_iter(is_word.then_some(0..count));
     }
     let near = first.saturating_sub(1)..count.min(last + 4);
     let all = near.clone().flat_map(|start| (start + 1..=near.end).map(move |end| start..end));
@@ -145,7 +177,7 @@ fn rows(site: &Site) -> Vec<Range<usize>> {
     all.filter(|row| touches(row) && (row.len() <= 3 || *row == (first..last + 1))).collect()
 }
 
-fn rule_at(site: &Site, condition: Condition, extent: Extent, action: Action) -> Rule {
+pub fn rule_at(site: &Site, condition: Condition, extent: Extent, action: Action) -> Rule {
     Rule { stage: site.stage, scope: site.field.scope, condition, extent, action }
 }
 
@@ -182,7 +214,9 @@ fn rules_for(model: &Model<'_>, witness: &Observation, site: &Site, row: &Range<
     for extent in
         [Extent::Match, Extent::Claimed].into_iter().take(1 + usize::from(claims && first.end > first.start))
     {
-        rules.extend(ON_A_MATCH.iter().map(|action| rule(extent, action.clone())));
+        let suits =
+            |action: &&Action| row.len() == 1 || !matches!(action, Action::Low16Bits | Action::LowByte);
+        rules.extend(ON_A_MATCH.iter().filter(suits).map(|action| rule(extent, action.clone())));
         let mut written = constants(model, witness, &rule(extent, Action::Drop));
         rules.extend(
             written
@@ -197,7 +231,7 @@ fn rules_for(model: &Model<'_>, witness: &Observation, site: &Site, row: &Range<
             written.into_iter().filter(|it| !it.is_empty()).map(|it| rule(extent, Action::Write(it))),
         );
     }
-    rules.extend(field_actions(site, witness).into_iter().map(|action| rule(Extent::Field, action)));
+    rules.extend(field_actions(model, site, witness).into_iter().map(|action| rule(Extent::Field, action)));
     rules.extend([Extent::Rest, Extent::Head].map(|extent| rule(extent, Action::Drop)));
     rules.push(rule(Extent::Rest, Action::Keep));
     if model.reference.layout != Layout::OneField && !matches!(site.stage, Stage::Input | Stage::Output) {
@@ -228,8 +262,9 @@ fn constants(model: &Model<'_>, witness: &Observation, rule: &Rule) -> Vec<Vec<u
 fn read_unknown(model: &Model<'_>, witness: &Observation) -> Option<Vec<u8>> {
     let (predicted, actual) = (flat(&model.predict(&witness.input).answer)?, flat(&witness.answer)?);
     let at = predicted.windows(UNKNOWN.len()).position(|window| window == UNKNOWN)?;
-    let seen = actual.strip_prefix(&predicted[..at])?.strip_suffix(&predicted[at + UNKNOWN.len()..])?;
-    (seen.len() <= 64).then(|| seen.into())
+    let times = predicted.windows(UNKNOWN.len()).filter(|window| *window == UNKNOWN).count();
+    let length = (actual.len() + times * UNKNOWN.len()).checked_sub(predicted.len())? / times;
+    actual.strip_prefix(&predicted[..at])?.get(..length).filter(|_| length <= 64).map(Vec::from)
 }
 
 fn flat(answer: &Value) -> Option<Vec<u8>> {

@@ -4,16 +4,16 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::examiner::Case;
+use crate::inputs::{Depth, sweeps};
 use crate::model::Model;
 use crate::value::Value;
 use crate::{Level, Profile, Result, Verdict};
 
-/// How many cases of the sweeps are kept. The first sweeps have the plainest inputs.
-const MOST_SWEPT: usize = 40_000;
 /// The longest input that is kept from a sweep, in bytes.
-pub const LONGEST_SWEPT: usize = 40;
+const LONGEST_SWEPT: usize = 40;
 /// How many right answers, and how many others, stand for all when departures are compared.
-const SAMPLE: usize = 700;
+const SAMPLE: usize = 500;
+const MOST_DECISIVE: usize = 800;
 /// How many answers to questions of its own are remembered, which keeps a long run's memory flat.
 const MOST_ASKED: usize = 1 << 17;
 
@@ -22,6 +22,8 @@ const MOST_ASKED: usize = 1 << 17;
 pub struct Observation {
     pub input: Vec<u8>,
     pub answer: Value,
+    /// In a comparison, the answer that it is held against.
+    first: Option<Value>,
     /// How wrong that is, if it is.
     pub level: Option<Level>,
     is_canonical: bool,
@@ -31,12 +33,40 @@ pub type Observed = Arc<Observation>;
 
 impl Observation {
     pub fn of(profile: &Profile, case: Case) -> Observed {
-        let answer = match case.answer {
-            Value::List(mut both) if profile.is_comparison() && both.len() == 2 => both.swap_remove(1),
-            answer => answer,
+        let (first, answer) = match case.answer {
+            Value::List(mut both) if profile.is_comparison() && both.len() == 2 => {
+                let second = both.swap_remove(1);
+                (both.pop(), second)
+            }
+            answer => (None, answer),
         };
         let level = if let Verdict::Wrong(level) = case.verdict { Some(level) } else { None };
-        Arc::new(Self { input: case.input, answer, level, is_canonical: case.verdict == Verdict::Right })
+        Arc::new(Self {
+            input: case.input,
+            answer,
+            first,
+            level,
+            is_canonical: case.verdict == Verdict::Right,
+        })
+    }
+
+    /// The case that it was made of.
+    pub fn case(&self) -> Case {
+        let beside = |first: &Value| Value::List(vec![first.clone(), self.answer.clone()]);
+        let answer = self.first.as_ref().map_or_else(|| self.answer.clone(), beside);
+        let verdict = self
+            .level
+            .map_or(if self.is_canonical { Verdict::Right } else { Verdict::Allowed }, Verdict::Wrong);
+        Case { input: self.input.clone(), answer, verdict }
+    }
+
+    /// Whether it is allowed, and not the canonical answer.
+    pub fn is_choice(&self) -> bool {
+        self.level.is_none() && !self.is_canonical
+    }
+
+    pub fn is_surprise_to(&self, model: &Model<'_>) -> bool {
+        model.account_of(&self.input, &self.answer).is_none()
     }
 
     pub fn is_predicted_by(&self, model: &Model<'_>) -> bool {
@@ -48,22 +78,23 @@ impl Observation {
 pub trait Oracle {
     /// The observations of those `inputs` that can be asked safely, in any order.
     fn observe(&mut self, inputs: Vec<Vec<u8>>) -> Result<Vec<Observed>>;
+
+    /// Whether it has been asked so much that no further search should start.
+    fn is_spent(&self) -> bool;
 }
 
 #[derive(Default)]
 pub struct Evidence {
+    /// Answers from all over the quick sweeps.
     pub swept: Vec<Observed>,
+    sample: Vec<Observed>,
     /// The answers that settled earlier departures. A later one must not undo those.
     pub decisive: Vec<Observed>,
     asked: HashMap<Vec<u8>, Option<Observed>>,
 }
 
 impl Evidence {
-    pub fn has_room(&self) -> bool {
-        self.swept.len() < MOST_SWEPT
-    }
-
-    /// The observation of each of `inputs` that has one. No input is asked twice.
+    /// The observation of each of `inputs` that has one. No short input is asked twice.
     pub fn ask(&mut self, oracle: &mut dyn Oracle, inputs: &[Vec<u8>]) -> Result<Vec<Option<Observed>>> {
         if self.asked.len() > MOST_ASKED {
             self.asked.clear();
@@ -78,18 +109,41 @@ impl Evidence {
         for observed in oracle.observe(new)? {
             self.asked.insert(observed.input.clone(), Some(observed));
         }
-        Ok(inputs.iter().map(|input| self.asked[input].clone()).collect())
+        let answers = inputs.iter().map(|input| self.asked[input].clone()).collect();
+        inputs
+            .iter()
+            .filter(|input| input.len() > 4 * LONGEST_SWEPT)
+            .for_each(|long| _ = self.asked.remove(long));
+        Ok(answers)
+    }
+
+    /// Asks up to `count` short inputs of each quick sweep.
+    pub fn gather(&mut self, oracle: &mut dyn Oracle, profile: &Profile, count: usize) -> Result<()> {
+        // A fixed step would keep in time with the sweeps' own periods.
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut inputs = Vec::new();
+        for sweep in sweeps(profile, Depth::Quick) {
+            inputs.extend(
+                random.choose_multiple(0..sweep.len, count).into_iter().map(|index| sweep.input(index)),
+            );
+        }
+        inputs.retain(|input| input.len() <= LONGEST_SWEPT);
+        self.swept = oracle.observe(inputs)?;
+        for is_canonical in [true, false] {
+            let alike = self.swept.iter().filter(|it| it.is_canonical == is_canonical);
+            self.sample.extend(random.choose_multiple(alike, SAMPLE).into_iter().cloned());
+        }
+        Ok(())
+    }
+
+    pub fn keep_decisive(&mut self, answers: impl IntoIterator<Item = Observed>) {
+        let room = MOST_DECISIVE.saturating_sub(self.decisive.len());
+        self.decisive.extend(answers.into_iter().filter(|it| it.input.len() < 1 << 12).take(room));
     }
 
     /// An even sample of the sweeps' answers, and the decisive ones.
-    pub fn sample(&self) -> Vec<Observed> {
-        let mut sample = self.decisive.clone();
-        for is_canonical in [true, false] {
-            let alike: Vec<_> = self.swept.iter().filter(|it| it.is_canonical == is_canonical).collect();
-            // A fixed step would keep in time with the sweeps' own periods.
-            sample.extend(fastrand::Rng::with_seed(1).choose_multiple(alike, SAMPLE).into_iter().cloned());
-        }
-        sample
+    pub fn sample(&self) -> impl Iterator<Item = &Observed> + Clone {
+        self.decisive.iter().chain(&self.sample)
     }
 }
 

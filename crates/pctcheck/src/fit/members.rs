@@ -3,22 +3,25 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::Fitting;
 use super::candidates::Candidate;
-use super::evidence::Observed;
+use super::evidence::{Observation, Observed};
+use super::search::Fitting;
 use crate::Result;
-use crate::inputs::alphabet::{SPECIAL_CHARS, escaped};
+use crate::alphabet::{SPECIAL_CHARS, escaped};
 use crate::model::action::Action;
 use crate::model::classes::{self, ACROSS_FAMILIES, NAMED, NON_ASCII};
 use crate::model::condition::Side;
 use crate::model::symbol::{self, EDGE, ESCAPE, GAP, Reading, Symbol, Symbols};
-use crate::model::{Extent, Rule, Stage};
+use crate::model::{Rule, Stage};
 use crate::profile::Role;
+use crate::value::Value;
 
 /// A row of more pieces is a word, and no other stands in for a letter of it.
 const LONGEST_ROW: usize = 3;
-/// With more separate stretches of characters, all of their family are taken.
-pub const MOST_STRETCHES: usize = 12;
+/// With more single characters than this in a set, the sweeps are left to show the others.
+const MOST_STRETCHES: usize = 12;
+/// An unexplained departure that has this many punctuation marks is about punctuation as such.
+const MANY_MARKS: usize = 5;
 
 /// A set in a condition.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,7 +81,8 @@ pub type Substitutions = HashMap<(usize, usize), Vec<Substitution>>;
 
 /// One text for each ASCII character and each other kind of symbol, and for a sample of other characters.
 static STAND_INS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
-    let more = ['\u{1680}', '\u{2003}', '\u{302}', '\u{201C}', '\u{666}'];
+    let spaces = ('\u{1680}'..'\u{2060}').filter(|c| c.is_whitespace());
+    let more = ['\u{302}', '\u{201C}', '\u{666}'].into_iter().chain(spaces);
     let chars =
         ('\0'..'\u{80}').chain(SPECIAL_CHARS.iter().copied()).chain(more).map(|c| c.to_string().into_bytes());
     let percent = ["%4", "%+1", "%u0041", "%４１", "%41", "%20", "%25", "%2f", "%80", "%c3"].map(Vec::from);
@@ -93,6 +97,19 @@ fn spelling(escape: Symbol) -> Vec<u8> {
         *digit = if escape & bit != 0 { digit.to_ascii_lowercase() } else { *digit };
     }
     text
+}
+
+/// Whether two answers are equally wrong and, if they are errors, start with the same word.
+pub fn is_alike(one: &Observation, other: &Observation) -> bool {
+    let opening = |it: &Observation| match &it.answer {
+        Value::Error(message) => message
+            .split(' ')
+            .filter(|word| word.bytes().all(|it| it.is_ascii_alphabetic()))
+            .take(1)
+            .collect(),
+        _ => String::new(),
+    };
+    one.level == other.level && opening(one) == opening(other)
 }
 
 impl Fitting<'_> {
@@ -160,6 +177,8 @@ impl Fitting<'_> {
         let mut trial = candidate.clone();
         let own =
             candidate.departure.rule().map(|rule| slot.of(&mut rule.clone()).clone()).unwrap_or_default();
+        let is_the_row =
+            slot == Slot::Row(0) && candidate.departure.rule().is_some_and(|it| it.condition.row.len() == 1);
         let effect = |substitution: &Substitution| {
             if let crate::model::Departure::Text(rule) = &mut trial.departure {
                 *slot.of(rule) = own.union(&Symbols::one(substitution.symbol));
@@ -168,6 +187,10 @@ impl Fitting<'_> {
                 substitution.is_predicted,
                 substitution.observed.is_predicted_by(&trial.added_to(&self.model)),
             ) {
+                // What is a choice, a `should` or another error is another finding.
+                (false, true) if is_the_row && !is_alike(&self.witness, &substitution.observed) => {
+                    Effect::Breaks
+                }
                 (false, true) => Effect::Mends,
                 (true, false) => Effect::Breaks,
                 (true, true) => Effect::Nothing,
@@ -208,14 +231,17 @@ impl Fitting<'_> {
             if thorough {
                 found = self.with_whole_stretches(&narrow, slot, place, found)?;
             }
-            let family = classes::family(own);
+            let family = classes::branch(own);
             let count = |wanted| {
                 effects
                     .iter()
                     .filter(|(symbol, effect)| *effect == wanted && family.contains(*symbol))
                     .count()
             };
-            is_stopgap |= matches!(slot, Slot::Row(_)) && count(Effect::StillMissed) > count(Effect::Mends);
+            let is_specific = rule.action.has_constant() || count(Effect::Mends) <= 2;
+            is_stopgap |= matches!(slot, Slot::Row(_))
+                && is_specific
+                && count(Effect::StillMissed) > count(Effect::Mends);
             candidate = candidate.changed(|rule| *slot.of(rule) = slot.of(rule).union(&found));
         }
         Ok((candidate, is_stopgap))
@@ -236,7 +262,7 @@ impl Fitting<'_> {
             .map(|it| *it.start())
             .collect();
         if singles.len() > MOST_STRETCHES {
-            return Ok(found.union(&NON_ASCII));
+            return Ok(found);
         }
         for single in singles {
             for direction in [-1, 1] {
@@ -273,11 +299,12 @@ fn chosen(effects: &[(Symbol, Effect)], own: Symbol, row: Option<&Rule>) -> Symb
         effects.iter().filter(|(_, effect)| *effect == wanted).map(|(symbol, _)| *symbol).collect::<Symbols>()
     };
     let (mut mending, breaking) = (with(Effect::Mends), with(Effect::Breaks).without(&Symbols::one(own)));
-    let stays_in_family = |rule: &Rule| {
-        matches!(rule.extent, Extent::Match | Extent::Claimed)
-            && !matches!(rule.action, Action::Reject(_) | Action::Fail(_))
-    };
-    if let Some(rule) = row.filter(|rule| stays_in_family(rule)) {
+    if row.is_some_and(|rule| rule.action == Action::Unexplained) {
+        let marks = mending.within(&classes::PUNCTUATION);
+        let has_many = marks.len() >= MANY_MARKS && marks.contains(own);
+        mending = if has_many { marks } else { mending.within(&classes::branch(own)) };
+    } else if let Some(rule) = row.filter(|rule| !matches!(rule.action, Action::Reject(_) | Action::Fail(_)))
+    {
         // Each check that a UTF-8 decoder can lack is its own line of code.
         let family =
             if rule.action == Action::DecodeUnchecked { Symbols::one(own) } else { classes::family(own) };

@@ -1,159 +1,353 @@
-//! Fitting a departure to a counterexample: an input on which the model and the function disagree.
+//! The model of one subject, which grows by a departure for each answer that it does not predict.
 //!
-//! 1. List the departures that put the counterexample right ([`candidates`]).
-//! 2. Ask the function where each applies ([`position`]) and to which other symbols ([`members`]).
-//! 3. Keep the one that mends the most predictions and breaks the fewest. Of equals, keep the simplest.
+//! 1. Shrink that answer's input against the model, to a counterexample.
+//! 2. Try to mend a departure that the model has ([`scattered`], [`repair`]).
+//! 3. Otherwise [`search`] for a new one, or at last mark where the answers are unexplained ([`fallback`]).
+//! 4. Drop the departures that have become needless, and group the others into [`causes`].
 
 mod candidates;
+pub mod causes;
 pub mod evidence;
+mod fallback;
 mod members;
+mod part;
 mod position;
 mod repair;
+mod scattered;
+mod search;
+#[cfg(test)]
+mod tests;
 
-use std::cmp::Reverse;
+use std::collections::HashSet;
 
-pub use self::candidates::Candidate;
-use self::evidence::{Evidence, Observed, Oracle, Trial};
-use self::members::Substitutions;
-use crate::Result;
-use crate::model::{Model, Site};
+use self::evidence::{Evidence, Observed, Oracle};
+pub use self::part::{Part, Standing};
+use self::search::{Fit, Fitting};
+use crate::error::Result;
+use crate::model::{Bits, Departure, MAX_DEPARTURES, Model, Reference};
+use crate::outline::Outline;
+use crate::shrink;
+use crate::token::significant;
 
-/// How many candidates have their position looked into, and how many of those their sets.
-const FINALISTS: [usize; 2] = [48, 20];
+/// How many searches go to wrong answers in one run, and how many to answers that are allowed.
+const MOST_SEARCHES: [usize; 2] = [60, 14];
+/// How many of the latter come before any fault is fitted.
+const EARLY_CHOICES: usize = 6;
+/// With this many unexplained departures, a counterexample of several tokens gets no search.
+const MOST_UNEXPLAINED: usize = 4;
+/// How often the model may grow for one answer.
+const MOST_STEPS: usize = 40;
+/// After this many answers that did not come again, the rest of a batch is left.
+const MOST_UNSTABLE: usize = 40;
 
-/// The search for one departure.
-pub struct Fitting<'a> {
-    model: Model<'a>,
-    evidence: &'a mut Evidence,
-    oracle: &'a mut dyn Oracle,
-    witness: Observed,
-    sites: Vec<Site>,
-    substitutions: Substitutions,
-    /// The witness's rearrangements.
-    near: Trial,
-    /// Those, and a sample of all other answers.
-    far: Trial,
+pub struct Fitted {
+    pub reference: Reference,
+    /// In the order in which they run. The unexplained ones come last.
+    pub parts: Vec<Part>,
+    evidence: Evidence,
+    /// How many inputs of each quick sweep are yet to be asked before the first search.
+    sample_size: usize,
+    searches: [usize; 2],
+    /// The allowed answers that no departure was found for.
+    unfitted_choices: HashSet<Vec<u8>>,
+    /// It rises whenever the model, or what counts as a fault in it, changes.
+    pub revision: usize,
 }
 
-/// A departure that was found.
-pub struct Fit {
-    pub candidate: Candidate,
-    /// How many more predictions it makes right.
-    pub gain: isize,
-    /// Whether it is likely a piece of something that no action describes: most tokens like its own stay missed.
-    pub is_stopgap: bool,
+/// What a batch of answers leaves over.
+#[derive(Default)]
+pub struct Leftover {
+    /// How many wrong answers the model could not take in.
+    pub untraced: usize,
+    /// Two answers to the same input.
+    pub unstable: Vec<[Observed; 2]>,
 }
 
-impl<'a> Fitting<'a> {
-    pub fn start(
-        model: Model<'a>,
-        evidence: &'a mut Evidence,
-        oracle: &'a mut dyn Oracle,
-        witness: Observed,
-    ) -> Result<Self> {
-        let inputs = position::rearrangements(model.reference.profile.syntax(), &witness.input);
-        let mut inputs: Vec<_> = inputs.into_iter().filter(|input| input.len() < 1 << 12).collect();
-        inputs.sort();
-        inputs.dedup();
-        let mut observed: Vec<_> = evidence.ask(oracle, &inputs)?.into_iter().flatten().collect();
-        observed.push(witness.clone());
-        let (mut near, mut far) = (Trial::default(), Trial::default());
-        near.add(&model, observed.iter().cloned());
-        far.add(&model, observed.into_iter().chain(evidence.sample()));
-        let sites = model.sites(&witness.input);
-        Ok(Self { model, evidence, oracle, witness, sites, substitutions: Substitutions::new(), near, far })
+fn model_of<'a>(reference: &'a Reference, parts: &'a [Part]) -> Model<'a> {
+    Model { reference, departures: parts.iter().map(|part| &part.departure).collect() }
+}
+
+/// The places that `bits` has.
+pub fn places(bits: Bits) -> impl DoubleEndedIterator<Item = usize> + Clone {
+    (0..(Bits::BITS - bits.leading_zeros()) as usize).filter(move |place| bits >> place & 1 == 1)
+}
+
+impl Fitted {
+    /// The reference alone. Before the first search, `sample_size` inputs of each quick sweep are asked.
+    pub fn new(reference: Reference, sample_size: usize) -> Self {
+        let (parts, evidence, searches, unfitted_choices, revision) = Default::default();
+        Self { reference, parts, evidence, sample_size, searches, unfitted_choices, revision }
     }
 
-    /// The best new departure, if any explains more than the witness itself.
-    pub fn best(&mut self) -> Result<Option<Fit>> {
-        let mut finalists = Vec::new();
-        for placed in self.placed_candidates() {
-            finalists.push((self.widen(placed.clone(), false)?.0, placed));
-        }
-        let substituted = self.substitutions.iter().collect::<std::collections::BTreeMap<_, _>>();
-        self.far.add(&self.model, substituted.into_values().flatten().map(|it| it.observed.clone()));
+    pub fn model(&self) -> Model<'_> {
+        model_of(&self.reference, &self.parts)
+    }
 
-        // What a candidate mends is quick to count, and bounds its gain.
-        let mut finalists: Vec<_> = finalists
-            .into_iter()
-            .map(|(wide, placed)| (self.far.mended_by(&wide.added_to(&self.model)), wide, placed))
-            .collect();
-        finalists.sort_by_key(|(mended, wide, _)| (Reverse(*mended), wide.departure.complexity()));
-        let mut best: Option<(position::Merit, Candidate, Candidate)> = None;
-        let mut refined = 0;
-        for (mended, wide, placed) in finalists {
-            if best.as_ref().is_some_and(|(merit, ..)| merit.0 >= mended.cast_signed()) {
+    /// How many of the parts have an action.
+    fn explained(&self) -> usize {
+        self.parts.partition_point(|part| !part.departure.is_unexplained())
+    }
+
+    pub fn outline(&self, observed: &Observed) -> Outline {
+        Outline::of(&self.reference.profile, self.reference.strings, &observed.input)
+    }
+
+    /// Grows the model until it accounts for each of `answers`, the shortest input first.
+    pub fn learn(&mut self, oracle: &mut dyn Oracle, mut answers: Vec<Observed>) -> Result<Leftover> {
+        answers.sort_by_key(|observed| observed.input.len());
+        let started = self.revision;
+        let leftover = self.learn_each(oracle, &answers)?;
+        // A fault that was still unknown may be all that kept an earlier one from being explained.
+        let latest = self.parts[..self.explained()].iter().map(|part| part.revision).max().unwrap_or(0);
+        let is_early =
+            |part: &Part| part.departure.is_unexplained() && (started + 1..latest).contains(&part.revision);
+        if !self.parts.iter().any(|part| is_early(part) && part.id.is_none()) {
+            return Ok(leftover);
+        }
+        self.parts
+            .retain(|part| !part.departure.is_unexplained() || part.revision <= started || part.id.is_some());
+        self.learn_each(oracle, &answers)
+    }
+
+    fn learn_each(&mut self, oracle: &mut dyn Oracle, answers: &[Observed]) -> Result<Leftover> {
+        let mut leftover = Leftover::default();
+        for observed in answers {
+            if leftover.unstable.len() < MOST_UNSTABLE && !self.take_in(observed) {
+                self.learn_one(oracle, observed, &mut leftover)?;
+            }
+        }
+        Ok(leftover)
+    }
+
+    /// If the model accounts for `observed`, makes it an example where one is wanted, and says so.
+    fn take_in(&mut self, observed: &Observed) -> bool {
+        let Some(applied) = self.model().account_of(&observed.input, &observed.answer) else { return false };
+        if observed.level.is_none() {
+            return true;
+        }
+        let mut faults = places(applied).filter(|&place| self.parts[place].is_fault());
+        let worst = faults.clone().filter_map(|place| self.parts[place].level()).max();
+        match (faults.next(), faults.next(), places(applied).next_back()) {
+            (Some(only), None, _) if worst >= observed.level => {
+                self.parts[only].add_example(observed, &self.reference)
+            }
+            (.., Some(last)) if worst < observed.level => {
+                // What was a choice or a `should` so far is worse here.
+                let choice = places(applied).rfind(|&place| !self.parts[place].is_fault());
+                self.revision += 1;
+                self.parts[choice.unwrap_or(last)].spread_to(observed);
+            }
+            _ => {}
+        }
+        applied != 0
+    }
+
+    fn learn_one(
+        &mut self,
+        oracle: &mut dyn Oracle,
+        observed: &Observed,
+        leftover: &mut Leftover,
+    ) -> Result<()> {
+        let mut repeats = |oracle: &mut dyn Oracle, it: &Observed| -> Result<bool> {
+            let other = oracle
+                .observe(vec![it.input.clone(); 2])?
+                .into_iter()
+                .find(|again| again.answer != it.answer);
+            leftover.unstable.extend(other.clone().map(|other| [it.clone(), other]));
+            Ok(other.is_none())
+        };
+        if oracle.is_spent() || self.parts.len() + 1 >= MAX_DEPARTURES {
+            leftover.untraced += usize::from(observed.level.is_some());
+            return Ok(());
+        }
+        if !repeats(oracle, observed)? {
+            return Ok(());
+        }
+        self.gather_evidence(oracle)?;
+        self.learn_scattered_sets(oracle, observed)?;
+        for step in 0..=MOST_STEPS {
+            if self.take_in(observed) || self.parts.len() + 1 >= MAX_DEPARTURES {
                 break;
             }
-            let mut outcome = (position::merit(&self.model, &self.far, &wide), wide);
-            if outcome.0.0 < mended.cast_signed() && refined < 3 {
-                refined += 1;
-                outcome = self.with_exceptions(outcome.1);
+            // A choice is fitted first, so that it is not taken for a part of the fault.
+            let mut witness = self.counterexample(oracle, observed, false)?;
+            if witness.level.is_none() && self.fit_choice(oracle, &witness)? {
+                continue;
+            } else if observed.level.is_none() {
+                return Ok(());
+            } else if witness.level.is_none() {
+                witness = self.counterexample(oracle, observed, true)?;
             }
-            if outcome.0.0 <= 0 {
-                outcome = (position::merit(&self.model, &self.far, &placed), placed.clone());
-            }
-            if best.as_ref().is_none_or(|(merit, ..)| outcome.0 > *merit) {
-                best = Some((outcome.0, outcome.1, placed));
+            if !repeats(oracle, &witness)? {
+                return Ok(());
+            } else if step + 1 >= MOST_STEPS {
+                self.mark_unexplained(observed);
+            } else if self.toggle_member(&witness) {
+                self.learn_scattered_sets(oracle, observed)?;
+            } else if !(self.is_worth_a_search(&witness) && self.search(oracle, &witness)?) {
+                self.mark_unexplained(&witness);
             }
         }
-        let Some(((gain, _), mut candidate, placed)) = best.filter(|(merit, ..)| merit.0 > 0) else {
-            return Ok(None);
-        };
-        let (thorough, is_stopgap) = self.widen(placed, true)?;
-        // Exceptions may have changed the condition's shape, and then its sets stay as they are.
-        if position::merit(&self.model, &self.far, &thorough).0 >= gain {
-            candidate = thorough;
+        leftover.untraced += usize::from(observed.level.is_some() && !self.take_in(observed));
+        Ok(())
+    }
+
+    /// Asks the sample, and fits its allowed answers. Otherwise a fault's departure would gain by taking those in.
+    fn gather_evidence(&mut self, oracle: &mut dyn Oracle) -> Result<()> {
+        if self.sample_size == 0 {
+            return Ok(());
         }
-        self.remember(&candidate);
-        Ok(Some(Fit { candidate, gain, is_stopgap }))
+        self.evidence.gather(oracle, &self.reference.profile, std::mem::take(&mut self.sample_size))?;
+        let mut allowed = Vec::from_iter(self.evidence.swept.drain(..).filter(|it| it.is_choice()));
+        allowed.sort_by_key(|it| it.input.len());
+        let mut tries = 4 * EARLY_CHOICES;
+        for observed in allowed {
+            if tries > 0 && self.searches[1] < EARLY_CHOICES && observed.is_surprise_to(&self.model()) {
+                tries -= 1;
+                let witness = self.counterexample(oracle, &observed, false)?;
+                _ = witness.level.is_none() && self.fit_choice(oracle, &witness)?;
+            }
+        }
+        Ok(())
     }
 
-    /// The most promising candidates, each in the position that suits the witness's rearrangements best.
-    fn placed_candidates(&self) -> Vec<Candidate> {
-        let (model, witness) = (&self.model, &*self.witness);
-        let promise = |candidate: &Candidate| {
-            let anywhere = candidate.changed(|rule| {
-                rule.condition = crate::model::condition::Condition {
-                    row: rule.condition.row.clone(),
-                    ..Default::default()
-                };
-            });
-            let mended = [candidate, &anywhere].map(|it| self.near.mended_by(&it.added_to(model)));
-            (Reverse(mended[0].max(mended[1])), anywhere.departure.complexity())
+    /// The smallest and most ordinary input that `observed` leads to, whose answer surprises the model too.
+    fn counterexample(
+        &mut self,
+        oracle: &mut dyn Oracle,
+        observed: &Observed,
+        only_wrong: bool,
+    ) -> Result<Observed> {
+        let (syntax, model) = (self.reference.profile.syntax(), model_of(&self.reference, &self.parts));
+        let is_wanted = |it: &Observed| (it.level.is_some() || !only_wrong) && it.is_surprise_to(&model);
+        let mut first = |inputs: Vec<Vec<u8>>| -> Result<Option<Observed>> {
+            let step = if inputs.first().is_some_and(|input| input.len() > 1000) { 1 } else { 16 };
+            for inputs in inputs.chunks(step) {
+                if let Some(found) = self.evidence.ask(oracle, inputs)?.into_iter().flatten().find(is_wanted)
+                {
+                    return Ok(Some(found));
+                }
+            }
+            Ok(None)
         };
-        let (mut conditional, whole): (Vec<_>, Vec<_>) =
-            candidates::all(model, witness, &self.sites).into_iter().partition(|it| it.origin.is_some());
-        conditional.sort_by_cached_key(promise);
-        conditional.truncate(FINALISTS[0]);
-        let place = |candidate| {
-            position::climb(model, &self.near, witness, candidate, |it| position::moves(model, it))
-        };
-        let mut placed: Vec<_> = conditional.into_iter().map(place).collect();
-        placed.sort_by_key(|(merit, _)| Reverse(*merit));
-        placed.dedup_by(|a, b| a.1.departure == b.1.departure);
-        placed.truncate(FINALISTS[1]);
-        whole.into_iter().map(place).chain(placed).map(|(_, candidate)| candidate).collect()
+        let mut witness = shrink::smallest(syntax, observed.clone(), |it| &it.input, &mut first)?;
+        for place in 0..4 {
+            let (input, tokens) = (&witness.input, syntax.tokens(&witness.input));
+            let Some(token) = significant(&tokens).into_iter().nth(place).filter(|_| tokens.len() < 12)
+            else {
+                break;
+            };
+            let texts = shrink::stand_ins(token.class, &input[token.span.clone()], true);
+            let plainer = texts.iter().map(|text| shrink::replacing(input, &tokens, &token, text));
+            if let Some(plainer) = first(plainer.collect())? {
+                witness = shrink::smallest(syntax, plainer, |it| &it.input, &mut first)?;
+            }
+        }
+        Ok(witness)
     }
 
-    /// `candidate` with the exceptions that keep it from breaking predictions.
-    fn with_exceptions(&self, candidate: Candidate) -> (position::Merit, Candidate) {
-        // Narrowing it changes nothing where it does not apply.
-        let with = candidate.added_to(&self.model);
-        let bit = 1 << if candidate.is_first { 0 } else { self.model.departures.len() };
-        let touched = |all: &[Observed]| {
-            all.iter().filter(|it| with.predict(&it.input).applied & bit != 0).take(300).cloned().collect()
-        };
-        let trial = Trial { missed: touched(&self.far.missed), predicted: touched(&self.far.predicted) };
-        let steps = |candidate: &Candidate| position::exceptions(&self.model, &trial, candidate);
-        let (_, candidate) = position::climb(&self.model, &trial, &self.witness, candidate.clone(), steps);
-        (position::merit(&self.model, &self.far, &candidate), candidate)
+    fn fit_choice(&mut self, oracle: &mut dyn Oracle, witness: &Observed) -> Result<bool> {
+        if self.toggle_member(witness) {
+            return Ok(true);
+        }
+        let is_new = self.searches[1] < MOST_SEARCHES[1] && !self.unfitted_choices.contains(&witness.input);
+        let is_fitted = is_new && self.search(oracle, witness)?;
+        self.unfitted_choices.extend((is_new && !is_fitted).then(|| witness.input.clone()));
+        Ok(is_fitted)
     }
 
-    /// Keeps some answers that only `candidate` predicts, so that no later departure undoes it unnoticed.
-    fn remember(&mut self, candidate: &Candidate) {
-        let with = candidate.added_to(&self.model);
-        let mended = self.near.missed.iter().filter(|it| it.is_predicted_by(&with)).take(24);
-        self.evidence.decisive.extend(mended.chain([&self.witness]).cloned());
+    fn is_worth_a_search(&self, witness: &Observed) -> bool {
+        let (outline, unexplained) = (self.outline(witness), &self.parts[self.explained()..]);
+        let is_hopeless = match outline.is_long {
+            true => unexplained.iter().any(Part::needs_length),
+            false => unexplained.len() >= MOST_UNEXPLAINED && outline.classes.len() > 1,
+        };
+        self.searches[0] < MOST_SEARCHES[0] && !is_hopeless
+    }
+
+    /// Mends a departure or adds one, so that the model accounts for `witness`. Says whether that could be done.
+    fn search(&mut self, oracle: &mut dyn Oracle, witness: &Observed) -> Result<bool> {
+        self.searches[usize::from(witness.level.is_none())] += 1;
+        let is_short = witness.level.is_some() && !self.outline(witness).is_long;
+        let model = model_of(&self.reference, &self.parts[..self.explained()]);
+        let mut fitting = Fitting::start(model, &mut self.evidence, oracle, witness.clone())?;
+        let repair = fitting.repair(|place| self.parts[place].level() == witness.level);
+        let mut fit =
+            if repair.as_ref().is_some_and(|it| it.is_complete) { None } else { fitting.explained()? };
+        if repair.is_none() && fit.is_none() && is_short {
+            fit = fitting.unexplained()?;
+        }
+        match (repair, fit) {
+            (Some(repair), fit) if fit.as_ref().is_none_or(|fit| 2 * repair.gain >= fit.gain) => {
+                let part = self.parts.remove(repair.index);
+                self.parts.insert(repair.place, part);
+                self.change(repair.place, repair.departure, witness);
+            }
+            (_, Some(Fit { candidate, has_exceptions, .. })) => {
+                let part = Part { has_exceptions, ..Part::new(candidate.departure, witness) };
+                self.add(part, candidate.is_first);
+            }
+            _ => return Ok(false),
+        }
+        self.simplify();
+        Ok(true)
+    }
+
+    /// Adds `part` before or after the others of its kind.
+    pub fn add(&mut self, part: Part, is_first: bool) {
+        self.revision += 1;
+        let place = match (part.departure.is_unexplained(), is_first) {
+            (true, _) => self.parts.len(),
+            (false, true) => 0,
+            (false, false) => self.explained(),
+        };
+        self.parts.insert(place, Part { revision: self.revision, ..part });
+    }
+
+    /// Gives the part at `place` another departure, which `witness` called for.
+    fn change(&mut self, place: usize, departure: Departure, witness: &Observed) {
+        self.revision += 1;
+        self.evidence.keep_decisive([witness.clone()]);
+        let part = &mut self.parts[place];
+        (part.departure, part.revision) = (departure, self.revision);
+        if witness.level.is_some() && part.is_fault() {
+            part.spread_to(witness);
+        }
+    }
+
+    /// Drops each departure, and each exception to one, without which all that settled the model is still predicted.
+    fn simplify(&mut self) {
+        for index in (0..self.explained()).rev() {
+            let whole = model_of(&self.reference, &self.parts[..self.explained()]);
+            let serves =
+                |other: &Model<'_>, it: &Observed| it.is_predicted_by(other) || !it.is_predicted_by(&whole);
+            let (part, rest) = (&self.parts[index], whole.without(index));
+            if part.id.is_some() {
+                continue;
+            }
+            if part.witness.is_predicted_by(&rest)
+                && self.evidence.decisive.iter().all(|it| serves(&rest, it))
+            {
+                self.parts.remove(index);
+                continue;
+            }
+            let is_enough = |plainer: &Departure| {
+                let mut model = whole.clone();
+                model.departures[index] = plainer;
+                self.evidence.sample().all(|it| serves(&model, it))
+            };
+            if let Some(plainer) = position::without_an_exception(&part.departure).into_iter().find(is_enough)
+            {
+                self.parts[index].departure = plainer;
+            }
+        }
+        let (explained, model) =
+            (self.explained(), model_of(&self.reference, &self.parts[..self.explained()]));
+        let is_needed =
+            |part: &Part| part.id.is_some() || !part.examples.iter().all(|it| it.is_predicted_by(&model));
+        let mut needed =
+            Vec::from_iter(self.parts.iter().enumerate().map(|(at, it)| at < explained || is_needed(it)))
+                .into_iter();
+        self.parts.retain(|_| needed.next() == Some(true));
     }
 }

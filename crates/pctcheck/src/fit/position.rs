@@ -2,8 +2,8 @@
 
 use super::candidates::{Candidate, is_padding};
 use super::evidence::{Observation, Trial};
-use crate::inputs::alphabet::escaped;
-use crate::model::condition::{Elsewhere, Side};
+use crate::alphabet::escaped;
+use crate::model::condition::{Condition, Elsewhere, Side};
 use crate::model::symbol::{EDGE, Symbols};
 use crate::model::{Departure, Model, Rule, Scope, classes};
 use crate::profile::Layout;
@@ -37,6 +37,14 @@ pub fn rearrangements(syntax: Syntax, input: &[u8]) -> Vec<Vec<u8>> {
         all.extend(texts.iter().map(|text| splice(token.span.clone(), text)));
         if let Some(next) = tokens.get(at + 1).filter(|next| next.class != Class::Separator) {
             all.push(splice(token.span.start..next.span.end, &[&input[next.span.clone()], own].concat()));
+        }
+    }
+    // A limit counts bytes, characters or units, before or after the conversion.
+    if let Some(run) = input.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).filter(|run| run.len() > 4) {
+        let start = run.as_ptr().addr() - input.as_ptr().addr();
+        for text in ["x", "é", "😀", "%41"].into_iter().filter(|_| run.len() < 1 << 13) {
+            let counts = [run.len() / 2 + 1, run.len() - 1, run.len() + 1];
+            all.extend(counts.map(|count| splice(start..start + run.len(), text.repeat(count).as_bytes())));
         }
     }
     // Letters, and more ordinary data, around each whole field.
@@ -205,4 +213,23 @@ pub fn exceptions(model: &Model<'_>, trial: &Trial, candidate: &Candidate) -> Ve
         }
     }
     all
+}
+
+/// `departure` without each of the exceptions that it has.
+pub fn without_an_exception(departure: &Departure) -> Vec<Departure> {
+    let Some(rule) = departure.rule() else { return Vec::new() };
+    let (condition, mut all) = (&rule.condition, Vec::new());
+    for at in (0..condition.elsewhere.len()).filter(|&at| !condition.elsewhere[at].present) {
+        let mut plainer = condition.clone();
+        plainer.elsewhere.remove(at);
+        all.push(plainer);
+    }
+    let is_exception = |set: &Symbols| !set.is_all() && set.contains(EDGE) && set.len() > 0x1000;
+    all.extend(
+        is_exception(&condition.before).then(|| Condition { before: Symbols::all(), ..condition.clone() }),
+    );
+    all.extend(
+        is_exception(&condition.after).then(|| Condition { after: Symbols::all(), ..condition.clone() }),
+    );
+    all.into_iter().map(|condition| Departure::Text(Rule { condition, ..rule.clone() })).collect()
 }

@@ -1,9 +1,10 @@
 //! Mending a departure that the model has already, which is a better explanation than a further one.
 
 use super::candidates::telling;
-use super::members::{MOST_STRETCHES, Slot};
-use super::{Fitting, position};
-use crate::model::classes::{self, NON_ASCII};
+use super::members::Slot;
+use super::position;
+use super::search::Fitting;
+use crate::model::classes;
 use crate::model::symbol::Symbols;
 use crate::model::{Departure, Rule, Stage};
 
@@ -14,14 +15,17 @@ pub struct Repair {
     /// Where it goes among the others.
     pub place: usize,
     pub gain: isize,
+    /// Whether it leaves none of the witness's rearrangements missed, so that no other departure could do better.
+    pub is_complete: bool,
 }
 
 impl Fitting<'_> {
-    /// The best small change of one departure that is `open` to it: another place, stage or position.
-    pub fn repair(&self, open: impl Fn(usize) -> bool) -> Option<Repair> {
+    /// The best small change of one departure: another place, stage or position.
+    /// Only one that is `alike` may take in more symbols.
+    pub fn repair(&self, is_alike: impl Fn(usize) -> bool) -> Option<Repair> {
         let mut best: Option<Repair> = None;
         let count = self.model.departures.len();
-        for (index, &old) in self.model.departures.iter().enumerate().filter(|(index, _)| open(*index)) {
+        for (index, &old) in self.model.departures.iter().enumerate() {
             let mut changes: Vec<_> = [0, count - 1]
                 .into_iter()
                 .filter(|&place| place != index)
@@ -39,7 +43,7 @@ impl Fitting<'_> {
                 );
                 let others = position::neighbours(rule, self.model.reference.layout)
                     .into_iter()
-                    .chain(self.with_more_symbols(rule));
+                    .chain(self.with_other_symbols(rule, is_alike(index)));
                 changes.extend(others.map(|rule| (Departure::Text(rule), index)));
             }
             for (departure, place) in changes {
@@ -50,7 +54,8 @@ impl Fitting<'_> {
                 {
                     let gain = self.far.mended_by(&model).cast_signed();
                     if best.as_ref().is_none_or(|best| gain > best.gain) {
-                        best = Some(Repair { index, departure, place, gain });
+                        let is_complete = self.near.mended_by(&model) == self.near.missed.len();
+                        best = Some(Repair { index, departure, place, gain, is_complete });
                     }
                 }
             }
@@ -58,8 +63,8 @@ impl Fitting<'_> {
         best
     }
 
-    /// `rule` with one of the witness's symbols, or its family, in one more of its sets.
-    fn with_more_symbols(&self, rule: &Rule) -> Vec<Rule> {
+    /// `rule` with one of the witness's symbols, or its family, added to one of its sets or taken from it.
+    fn with_other_symbols(&self, rule: &Rule, may_grow: bool) -> Vec<Rule> {
         let sites = self.sites.iter().filter(|site| site.stage == rule.stage && site.pieces.len() < 12);
         let symbols: Vec<_> = sites
             .flat_map(|site| telling(&site.pieces).into_iter().map(|at| site.pieces[at].symbol))
@@ -67,22 +72,17 @@ impl Fitting<'_> {
         let mut all = Vec::new();
         for slot in Slot::all_of(rule) {
             let own = slot.of(&mut rule.clone()).clone();
-            let is_white_space = own.within(&classes::WHITE_SPACE).len() > 3;
             for &symbol in &symbols {
-                let family = classes::family(symbol);
-                let belongs =
-                    family.overlaps(&own) || is_white_space && classes::WHITE_SPACE.contains(symbol);
-                if belongs || slot != Slot::Row(0) {
-                    let is_scattered = own.within(&NON_ASCII).ranges().count() > MOST_STRETCHES;
-                    let more = [Symbols::one(symbol), classes::WHITE_SPACE.within(&NON_ASCII), family];
-                    let wanted = [true, is_white_space, is_scattered || !NON_ASCII.contains(symbol)];
-                    for more in
-                        more.iter().zip(wanted).filter(|(_, wanted)| *wanted).map(|(more, _)| more).rev()
-                    {
-                        let mut wider = rule.clone();
-                        *slot.of(&mut wider) = own.union(more);
-                        all.push(wider);
-                    }
+                let (family, one) = (classes::family(symbol), Symbols::one(symbol));
+                let sets = match own.contains(symbol) {
+                    true => vec![own.without(&one)],
+                    false if slot != Slot::Row(0) => vec![own.union(&one), own.union(&family)],
+                    false => Vec::from_iter((may_grow && family.overlaps(&own)).then(|| own.union(&one))),
+                };
+                for set in sets.into_iter().filter(|set| !set.is_empty()) {
+                    let mut changed = rule.clone();
+                    *slot.of(&mut changed) = set;
+                    all.push(changed);
                 }
             }
         }

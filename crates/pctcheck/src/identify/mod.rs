@@ -7,13 +7,13 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 pub use self::suggestion::Suggestion;
+use crate::alphabet::{self, SPECIAL_CHARS, escaped};
 use crate::check::{Options, check};
 use crate::examiner::{Case, Examiner};
-use crate::inputs::alphabet::{self, SPECIAL_CHARS, escaped};
-use crate::inputs::{Depth, Frame};
+use crate::inputs::Depth;
 use crate::profile::{Contract, PROFILES, Role};
 use crate::report::{Example, Finding, Report, show};
-use crate::triage::Triage;
+use crate::triage::{Crashes, Hazards};
 use crate::value::{Strings, Takes, Value};
 use crate::{Profile, Result, Subject, Verdict};
 
@@ -52,11 +52,11 @@ fn sample(examiner: &mut Examiner) -> Result<Vec<Case>> {
         ["%41%", "%41%FF", "k=v&x=v", "/x/../k", "%41.test", "%C3%A9.test", "x%25x.test", "x%FF.test"]
             .map(Vec::from),
     );
-    let frame = Frame::of(&examiner.profile);
+    let frame = examiner.profile.frame();
     let inputs = texts
         .into_iter()
         .map(|text| if examiner.profile.takes() == Takes::Pairs { frame.value(&text) } else { text });
-    Triage::new(examiner).ask(examiner, inputs.collect())
+    Crashes::new(Hazards::new(examiner.profile.syntax())).ask(examiner, inputs.collect())
 }
 
 /// How far `cases` are from a profile. Smaller is nearer.

@@ -5,7 +5,7 @@
 use arbitrary::Unstructured;
 
 use super::Frame;
-use super::alphabet::{CORE, LITERALS, MORE, PHRASES, RESERVED_NAMES, SPECIAL_CHARS, push_escaped};
+use crate::alphabet::{CORE, LITERALS, MORE, PHRASES, RESERVED_NAMES, SPECIAL_CHARS, push_escaped};
 use crate::token::FILLER;
 use crate::value::{Strings, wtf8};
 

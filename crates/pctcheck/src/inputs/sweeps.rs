@@ -2,11 +2,11 @@
 //!
 //! Baselines store a digest of the answers to each, so a released sweep never changes. New cases go into a new one.
 
-use super::alphabet::{
-    self, CORE, LITERALS, LOOK_ALIKE_DIGITS, PHRASES, RESERVED_NAMES, SPECIAL_CHARS, STRADDLERS, escaped,
-};
 use super::{Depth, Frame, Place, generator};
 use crate::Profile;
+use crate::alphabet::{
+    self, CORE, LITERALS, LOOK_ALIKE_DIGITS, PHRASES, RESERVED_NAMES, SPECIAL_CHARS, STRADDLERS, escaped,
+};
 use crate::token::{FILLER, push_distinct_name};
 use crate::value::wtf8;
 
@@ -18,8 +18,6 @@ pub struct Sweep {
     pub name: &'static str,
     /// How many inputs it has.
     pub len: usize,
-    /// Whether each input packs many well-formed tokens.
-    pub(crate) packed: bool,
     /// Whether its inputs are the same in every release, so that a baseline can hold its digest.
     pub frozen: bool,
     cases: Cases,
@@ -32,7 +30,7 @@ impl Sweep {
         len: usize,
         case: impl Fn(usize) -> Vec<u8> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, len, packed: false, frozen: true, cases: Box::new(case) }
+        Self { name, len, frozen: true, cases: Box::new(case) }
     }
 
     /// A sweep of these inputs, whose digest no baseline holds.
@@ -48,7 +46,7 @@ impl Sweep {
 
 /// The sweeps of a check, from short inputs to long ones.
 pub fn sweeps(profile: &Profile, depth: Depth) -> Vec<Sweep> {
-    let frame = Frame::of(profile);
+    let frame = profile.frame();
     let (reads_escapes, has_pairs) = (frame.syntax.escapes, frame.syntax.separators.is_some());
     // Four bytes, escaped, are the longest scalar.
     let room = profile.contract().max_length.map_or(256, |max| (max.saturating_sub(2) / 12).clamp(1, 256));
@@ -240,7 +238,7 @@ fn scalars(name: &'static str, frame: Frame, room: usize, escape: bool) -> Sweep
         let text: String = codes.filter_map(|code| char::from_u32(code as u32)).collect();
         if escape { escaped(text) } else { text.into_bytes() }
     };
-    Sweep { packed: room > 1, ..in_places(name, frame, 1, (0x110000 - 0x880usize).div_ceil(room), pack) }
+    in_places(name, frame, 1, (0x110000 - 0x880usize).div_ceil(room), pack)
 }
 
 fn straddlers(frame: Frame) -> &'static [&'static [u8]] {

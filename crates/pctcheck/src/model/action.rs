@@ -4,7 +4,7 @@ use pct_codec::{ecma, sets};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::inputs::alphabet::escaped;
+use crate::alphabet::escaped;
 use crate::value::Value;
 use crate::value::wtf8::{self, REPLACEMENT};
 
@@ -13,9 +13,9 @@ use crate::value::wtf8::{self, REPLACEMENT};
 pub enum Action {
     Drop,
     Keep,
-    Write(Vec<u8>),
+    Write(#[serde(with = "escaped_text")] Vec<u8>),
     /// Writes this before it, and that after it.
-    Wrap(Vec<u8>, Vec<u8>),
+    Wrap(#[serde(with = "escaped_text")] Vec<u8>, #[serde(with = "escaped_text")] Vec<u8>),
     /// Rejects the whole input with an error of this class.
     Reject(String),
     /// The same with an error that is not meant.
@@ -63,6 +63,21 @@ pub enum Action {
     NewlinesAsLf,
     NewlinesAsCrLf,
     RemoveDotSegments,
+    /// The answer is another than the other departures make, in a way that no action describes.
+    Unexplained,
+}
+
+/// Stores bytes as percent-encoded text.
+pub(super) mod escaped_text {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&pct_codec::encode(bytes, &pct_codec::sets::whatwg::C0_CONTROL.escape(b"%")))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(stored: D) -> Result<Vec<u8>, D::Error> {
+        Ok(pct_codec::decode(&String::deserialize(stored)?).into())
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -92,9 +107,19 @@ pub const ON_A_FIELD: &[Action] = &[
 ];
 
 impl Action {
+    /// Whether it writes text of its own, which says nothing of how that text comes about.
+    pub fn has_constant(&self) -> bool {
+        matches!(self, Write(_) | Wrap(..))
+    }
+
+    /// Whether it hands back a field that it could not convert.
+    pub fn gives_up(&self) -> bool {
+        matches!(self, Unconverted | OnlyPlusConverted | DecodeIfValid)
+    }
+
     pub fn complexity(&self) -> usize {
         match self {
-            Drop | Keep | Escape | Unescape | Reject(_) | Fail(_) | Unconverted => 0,
+            Drop | Keep | Escape | Unescape | Reject(_) | Fail(_) | Unconverted | Unexplained => 0,
             Write(_) => 2,
             Wrap(..) => 3,
             _ => 1,
@@ -112,7 +137,7 @@ impl Action {
         Ok(match self {
             Drop => Vec::new(),
             // The model itself converts again, since that takes its other departures.
-            Keep | ConvertAgain => text.into(),
+            Keep | ConvertAgain | Unexplained => text.into(),
             Write(constant) => constant.clone(),
             Wrap(before, after) => [before, text, after].concat(),
             Reject(class) => return Err(Value::Error(class.clone())),

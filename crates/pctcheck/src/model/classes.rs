@@ -106,3 +106,22 @@ pub fn family(symbol: Symbol) -> Symbols {
     let is_own = |family: &Symbols| family.contains(symbol);
     families.find(is_own).or_else(|| missing.find(is_own)).unwrap_or_else(|| Symbols::one(symbol))
 }
+
+/// The part of the [`family`] of `symbol` that takes the same branch of a codec. A slip in arithmetic hits it whole.
+pub fn branch(symbol: Symbol) -> Symbols {
+    let lengths = [0x80..=0xFF, 0x100..=0x7FF, 0x800..=0xFFFF, 0x10000..=0x10FFFF];
+    match lengths.into_iter().find(|range| range.contains(&symbol) && NON_ASCII.contains(symbol)) {
+        Some(range) => Symbols::of([range]).within(&NON_ASCII),
+        None if HIGH_ESCAPES.contains(symbol) => HIGH_ESCAPES.clone(),
+        None if ESCAPES.contains(symbol) => ESCAPES.without(&HIGH_ESCAPES),
+        None if symbol >= MALFORMED || PUNCTUATION.contains(symbol) => Symbols::one(symbol),
+        None => family(symbol),
+    }
+}
+
+/// How far from ordinary data `symbol` is.
+pub fn rarity(symbol: Symbol) -> usize {
+    let order =
+        [&PUNCTUATION, &ESCAPES, &NON_ASCII, &GAPS, &CONTROLS, &MALFORMED_ESCAPES, &NOT_UTF8, &SURROGATES];
+    order.iter().position(|class| class.contains(symbol)).map_or(0, |place| place + 1)
+}

@@ -8,7 +8,7 @@ use super::symbol::{EDGE, Piece, Symbols};
 
 /// A row of symbols, with what must and must not be around it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Condition {
     /// One set for each piece of the row. With none, the whole text matches.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -29,6 +29,18 @@ pub struct Condition {
     pub elsewhere: Vec<Elsewhere>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub first_only: bool,
+    /// The fewest bytes that the text must have.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub min_length: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub min_pairs: usize,
+    /// Whether the text must belong to a pair whose name another pair has too.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub repeated_name: bool,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 impl Default for Condition {
@@ -42,6 +54,9 @@ impl Default for Condition {
             at_either_end: false,
             elsewhere: Vec::new(),
             first_only: false,
+            min_length: 0,
+            min_pairs: 0,
+            repeated_name: false,
         }
     }
 }
@@ -108,9 +123,24 @@ impl Condition {
             && (!self.at_either_end || before == EDGE || after == EDGE)
     }
 
+    pub fn is_about_the_list(&self) -> bool {
+        self.min_pairs > 0 || self.repeated_name
+    }
+
+    /// All symbols that its row can have.
+    pub fn symbols(&self) -> Symbols {
+        self.row.iter().fold(Symbols::default(), |all, set| all.union(set))
+    }
+
+    /// Whether its row must stand at the start, at the end or at one of the two.
+    pub fn is_anchored(&self) -> bool {
+        self.at_either_end || [&self.before, &self.after].contains(&&Symbols::one(EDGE))
+    }
+
     /// How many things it asks for besides one piece.
     pub fn complexity(&self) -> usize {
-        let asks = [!self.before.is_all(), !self.after.is_all(), self.at_either_end, self.first_only];
+        let sides = [&self.before, &self.after].map(|side| !side.is_all());
+        let asks = [sides[0], sides[1], self.at_either_end, self.first_only, self.is_about_the_list()];
         self.row.len().saturating_sub(1)
             + self.elsewhere.len()
             + asks.into_iter().filter(|&asks| asks).count()

@@ -17,6 +17,7 @@ pub enum Departure {
 
 /// At `stage`, wherever `condition` holds, `action` is done to `extent`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Rule {
     pub stage: Stage,
     #[serde(default, skip_serializing_if = "Scope::is_everywhere")]
@@ -87,12 +88,40 @@ impl Departure {
         if let Self::Text(rule) = self { Some(rule) } else { None }
     }
 
+    pub fn is_unexplained(&self) -> bool {
+        self.rule().is_some_and(|rule| rule.action == Action::Unexplained)
+    }
+
+    /// Whether every reader still gets the same data, only spelled or ordered in another way.
+    pub fn keeps_the_data(&self) -> bool {
+        match self {
+            Self::Text(rule) => matches!(rule.action, Action::LowerCaseHex | Action::EscapeInLowerCase),
+            Self::List(change) => change.only_reorders(),
+            Self::ErrorClass(_) => true,
+        }
+    }
+
     /// Of two departures that predict as much, the one with less of this is the better explanation.
     pub fn complexity(&self) -> usize {
         let Some(rule) = self.rule() else { return 0 };
         let parts = rule.condition.complexity() + usize::from(!rule.scope.is_everywhere());
+        // A decoder that keeps `+` might as well escape it first, but that is not how one would say it.
+        let is_roundabout = !matches!(rule.stage, Stage::Convert | Stage::Input)
+            && matches!(
+                rule.action,
+                Action::Escape | Action::Unescape | Action::EscapeInLowerCase | Action::Write(_)
+            );
+        // Some formula fits any one character, and shows nothing.
+        let is_one_symbol = matches!(&rule.condition.row[..], [only] if only.len() == 1);
+        let is_far_fetched = is_one_symbol
+            && matches!(
+                rule.action,
+                Action::LowByte | Action::Low7Bits | Action::Low16Bits | Action::EscapeLowByte
+            );
         4 * parts
             + rule.action.complexity()
+            + usize::from(is_roundabout)
+            + 3 * usize::from(is_far_fetched)
             + usize::from(rule.extent != Extent::Match && !rule.condition.row.is_empty())
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::action::Action;
 use super::symbol::{self, Piece, Reading};
-use super::{Extent, Reference, Rule, Run, Scope, Stage};
+use super::{Bits, Extent, Reference, Rule, Run, Scope, Stage};
 use crate::profile::Role;
 use crate::token::Gap;
 use crate::value::{Value, wtf8};
@@ -26,6 +26,10 @@ pub struct Field {
     pub if_empty: Gap,
     pub is_first: bool,
     pub is_last: bool,
+    /// How many pairs or segments the input has.
+    pub pairs: usize,
+    /// Whether another pair has the name of its own. For a whole input, whether any name is repeated.
+    pub is_repeated: bool,
 }
 
 /// The text of one field at one stage.
@@ -56,6 +60,8 @@ impl Field {
             if_empty: Gap::EmptyInput,
             is_first: true,
             is_last: true,
+            pairs: 1,
+            is_repeated: false,
         }
     }
 
@@ -112,8 +118,13 @@ impl<'a> Run<'a> {
         field: &Field,
         unconverted: &[u8],
     ) -> Result<Vec<Edit>, Stop> {
-        let mut spans = Vec::new();
-        if rule.condition.row.is_empty() {
+        let (mut spans, condition) = (Vec::new(), &rule.condition);
+        if text.len() < condition.min_length
+            || field.pairs < condition.min_pairs
+            || condition.repeated_name && !field.is_repeated
+        {
+            return Ok(Vec::new());
+        } else if condition.row.is_empty() {
             spans.push(0..text.len());
         } else {
             let reading = self.model.reference.reading(rule.stage);
@@ -131,6 +142,10 @@ impl<'a> Run<'a> {
                     spans.push(span);
                 }
             }
+        }
+        if rule.action == Action::Unexplained {
+            self.unexplained |= Bits::from(!spans.is_empty()) << index;
+            return Ok(Vec::new());
         }
         let mut edits = Vec::with_capacity(spans.len());
         for span in spans {

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::action::escaped_text;
 use crate::value::wtf8;
 
 /// A name and its value. A segment of a path is a name alone.
@@ -15,13 +16,13 @@ pub enum ListChange {
     SplitAtLastEquals,
     /// A leading slash gives an empty segment, and so does the empty path.
     SplitAtLeadingSlash,
-    JoinWith(Vec<u8>),
+    JoinWith(#[serde(with = "escaped_text")] Vec<u8>),
     KeepFirst(usize),
     FirstValueOnly,
     /// At the place of the name's first pair, as in a map.
     LastValueOnly,
     LastPairOnly,
-    JoinValues(Vec<u8>),
+    JoinValues(#[serde(with = "escaped_text")] Vec<u8>),
     DropEqualPairs,
     GroupByName,
     SortByName,
@@ -41,6 +42,10 @@ pub const WITHOUT_A_PARAMETER: &[ListChange] = &[
 impl ListChange {
     pub fn only_reorders(&self) -> bool {
         matches!(self, GroupByName | SortByName | SortByNameAndValue | IntegersFirst | Reverse)
+    }
+
+    pub fn merges_pairs(&self) -> bool {
+        matches!(self, FirstValueOnly | LastValueOnly | LastPairOnly | JoinValues(_) | DropEqualPairs)
     }
 
     /// Changes the plain pairs: those that a parser gives, or that a serializer is given.

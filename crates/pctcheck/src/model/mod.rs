@@ -6,10 +6,12 @@ pub mod condition;
 mod departure;
 mod field;
 pub mod list;
+pub mod nouns;
 mod reference;
 pub mod symbol;
 pub mod words;
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 pub use self::departure::{Departure, Extent, Rule, Scope, Stage};
@@ -18,11 +20,14 @@ use self::field::{Field, Stop};
 use self::list::{ListChange, Pair};
 pub use self::reference::Reference;
 use crate::profile::Layout;
-use crate::token::Gap;
+use crate::token::{Class, Gap};
 use crate::value::{Value, pairs};
 
 /// The most departures in one model.
-pub const MAX_DEPARTURES: usize = 64;
+pub const MAX_DEPARTURES: usize = Bits::BITS as usize;
+
+/// A bit for each departure, by its place in the model.
+pub type Bits = u128;
 
 /// A reference and departures, borrowed so that trying another departure copies nothing.
 #[derive(Clone)]
@@ -34,31 +39,44 @@ pub struct Model<'a> {
 /// What a model says of one input.
 pub struct Prediction {
     pub answer: Value,
-    /// A bit for each departure that applied, by its place in the model.
-    pub applied: u64,
+    /// The departures that made that answer.
+    pub applied: Bits,
+    /// The [unexplained](action::Action::Unexplained) ones that apply, which say that the answer is another.
+    pub unexplained: Bits,
 }
 
 /// One input on its way through a model.
 struct Run<'a> {
     model: &'a Model<'a>,
-    applied: u64,
+    applied: Bits,
+    unexplained: Bits,
     /// The text at each stage, if that is wanted.
     sites: Option<Vec<Site>>,
 }
 
 impl<'a> Model<'a> {
     pub fn predict(&self, input: &[u8]) -> Prediction {
-        let mut run = Run { model: self, applied: 0, sites: None };
-        Prediction { answer: run.answer(input), applied: run.applied }
+        let mut run = Run { model: self, applied: 0, unexplained: 0, sites: None };
+        Prediction { answer: run.answer(input), applied: run.applied, unexplained: run.unexplained }
     }
 
     pub fn predicts(&self, input: &[u8], answer: &Value) -> bool {
-        self.reference.agrees(&self.predict(input).answer, answer)
+        let prediction = self.predict(input);
+        self.reference.agrees(&prediction.answer, answer) == (prediction.unexplained == 0)
+    }
+
+    /// The departures that account for `answer`, unless it comes as a surprise.
+    pub fn account_of(&self, input: &[u8], answer: &Value) -> Option<Bits> {
+        let prediction = self.predict(input);
+        match self.reference.agrees(&prediction.answer, answer) {
+            true => Some(prediction.applied),
+            false => (prediction.unexplained != 0).then_some(prediction.applied | prediction.unexplained),
+        }
     }
 
     /// The text that each stage of each field has.
     pub fn sites(&self, input: &[u8]) -> Vec<Site> {
-        let mut run = Run { model: self, applied: 0, sites: Some(Vec::new()) };
+        let mut run = Run { model: self, applied: 0, unexplained: 0, sites: Some(Vec::new()) };
         run.answer(input);
         run.sites.unwrap_or_default()
     }
@@ -82,10 +100,10 @@ impl<'a> Model<'a> {
 
 impl Run<'_> {
     fn answer(&mut self, input: &[u8]) -> Value {
-        let whole = Field::whole(input);
+        let whole = self.whole(input);
         let answer = match self.model.reference.layout {
-            Layout::OneField => self.convert_field(input, &whole),
-            Layout::Serializer => self.serialize(input),
+            Layout::OneField => self.convert_whole(input, &whole),
+            Layout::Serializer => self.serialize(input, &whole),
             layout => self
                 .rewrite(Stage::Input, input.into(), &whole, input)
                 .and_then(|text| self.parse(&text, layout)),
@@ -94,6 +112,27 @@ impl Run<'_> {
             Ok(answer) | Err(Stop::Error(answer)) => answer,
             Err(_) => Value::Null,
         }
+    }
+
+    fn whole(&self, input: &[u8]) -> Field {
+        let syntax = self.model.reference.profile.syntax();
+        let asks = |it: &&Departure| it.rule().is_some_and(|rule| rule.condition.is_about_the_list());
+        // Few models look at the list from here, and reading it takes time.
+        if syntax.separators.is_none() || self.sites.is_none() && !self.model.departures.iter().any(asks) {
+            return Field::whole(input);
+        }
+        let is_repeated = syntax.tokens(input).iter().any(|it| it.class == Class::Gap(Gap::RepeatedName));
+        Field { pairs: syntax.pair_count(input), is_repeated, ..Field::whole(input) }
+    }
+
+    /// The first function of a comparison takes the input whole, and may give pairs.
+    fn convert_whole(&mut self, input: &[u8], whole: &Field) -> Result<Value, Stop> {
+        let answer = self.convert_field(input, whole)?;
+        let changes_list = self.model.departures.iter().any(|it| matches!(it, Departure::List(_)));
+        let Some(pairs) = answer.as_pairs().filter(|_| changes_list) else { return Ok(answer) };
+        let mut pairs = pairs.into_iter().map(|(name, value)| (name.into(), Some(value.into()))).collect();
+        self.change_list(&mut pairs);
+        Ok(Value::pairs(pairs.into_iter().map(|(name, value)| (name, value.unwrap_or_default()))))
     }
 
     /// The error of the reference, in the class that the function has for it.
@@ -126,7 +165,7 @@ impl Run<'_> {
             {
                 let before = pairs.clone();
                 change.apply(pairs);
-                self.applied |= u64::from(*pairs != before) << index;
+                self.applied |= Bits::from(*pairs != before) << index;
             }
         }
     }
@@ -152,7 +191,7 @@ impl Run<'_> {
         })
     }
 
-    fn serialize(&mut self, input: &[u8]) -> Result<Value, Stop> {
+    fn serialize(&mut self, input: &[u8], whole: &Field) -> Result<Value, Stop> {
         let mut given: Vec<Pair> =
             pairs::split(input).map(|(name, value)| (name.into(), Some(value.into()))).collect();
         self.change_list(&mut given);
@@ -170,20 +209,26 @@ impl Run<'_> {
         };
         let joint = (pieces.len() > 1).then(|| self.list_change(joint)).flatten();
         let output = pieces.join(joint.as_deref().unwrap_or(b"&"));
-        self.rewrite(Stage::Output, output.into(), &Field::whole(input), input)
-            .map(|text| Value::Text(text.into_owned()))
+        self.rewrite(Stage::Output, output.into(), whole, input).map(|text| Value::Text(text.into_owned()))
     }
 
     /// Converts the fields of each pair, which comes with its place in the input.
     fn convert_pairs(&mut self, raw: Vec<(Pair, usize)>, is_empty_input: bool) -> Result<Vec<Pair>, Stop> {
         let (count, mut pairs) = (raw.len(), Vec::with_capacity(raw.len()));
+        let mut occurrences = HashMap::<Vec<u8>, usize>::new();
+        for ((name, _), _) in raw.iter().filter(|_| count > 1) {
+            *occurrences.entry(name.clone()).or_default() += 1;
+        }
         for (index, ((name, value), start)) in raw.into_iter().enumerate() {
+            let is_repeated = occurrences.get(&name).is_some_and(|&times| times > 1);
             let field = |scope, span, if_empty| Field {
                 scope,
                 span,
                 if_empty,
                 is_first: index == 0,
                 is_last: index + 1 == count,
+                pairs: count,
+                is_repeated,
             };
             let name_span = start..start + name.len();
             let converted = match (self.model.reference.layout, &value) {

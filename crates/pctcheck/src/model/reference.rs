@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use crate::Profile;
 use crate::profile::{Layout, Role};
 use crate::subject::Session;
 use crate::value::{Strings, Value};
+use crate::{Profile, Subject};
 
 /// After this many crashes and hangs, the first function of a comparison is asked no more.
 const MOST_RESTARTS: usize = 3;
@@ -23,17 +23,40 @@ pub struct Reference {
 }
 
 struct Function {
-    session: Box<dyn Session>,
+    subject: Subject,
+    /// It starts with the first question.
+    session: Option<Box<dyn Session>>,
     answers: HashMap<Vec<u8>, Value>,
     restarts: usize,
 }
 
+impl Function {
+    /// If it breaks down, the check hears of that from its own copy.
+    fn call(&mut self, input: &[u8]) -> Option<Value> {
+        let mut answer = None;
+        if self.restarts < MOST_RESTARTS {
+            self.session = self.session.take().or_else(|| self.subject.start().ok());
+            let call =
+                |session: &mut Box<dyn Session>| session.call(&[input.into()], &mut |it| answer = Some(it));
+            self.session.as_mut().map(call);
+            self.restarts += usize::from(answer.as_ref().is_none_or(Value::is_fatal));
+        }
+        answer
+    }
+}
+
 impl Reference {
-    /// That of `profile`, or if there is a `function`, that one as a whole.
-    pub fn new(profile: &Profile, strings: Strings, function: Option<Box<dyn Session>>) -> Self {
+    /// That of `profile`, or in a comparison the `first` function as a whole.
+    pub fn new(profile: &Profile, strings: Strings, first: &Subject) -> Self {
+        let function = profile.is_comparison().then(|| {
+            Mutex::new(Function {
+                subject: first.clone(),
+                session: None,
+                answers: HashMap::new(),
+                restarts: 0,
+            })
+        });
         let layout = if function.is_some() { Layout::OneField } else { profile.layout() };
-        let function =
-            function.map(|session| Mutex::new(Function { session, answers: HashMap::new(), restarts: 0 }));
         Self { profile: profile.clone(), field: profile.of_one_field(), strings, layout, function }
     }
 
@@ -48,24 +71,18 @@ impl Reference {
 
     pub fn convert(&self, field: &[u8]) -> Value {
         let Some(function) = &self.function else { return self.field.answer(field, self.strings) };
-        let Function { session, answers, restarts } = &mut *function.lock().expect("no holder panics");
-        if let Some(known) = answers.get(field) {
+        let function = &mut *function.lock().expect("no holder panics");
+        if let Some(known) = function.answers.get(field) {
             return known.clone();
         }
-        let mut answer = Value::Fault("unasked".into());
-        if *restarts < MOST_RESTARTS
-            && self.strings.holds(self.profile.takes(), field)
-            && !self.profile.withholds(field)
-        {
-            // If it breaks down, the check hears of that from its own copy.
-            *restarts += usize::from(session.call(&[field.into()], &mut |given| answer = given).is_err());
-            *restarts += usize::from(answer.is_fatal());
-            self.profile.settle_side(&mut answer);
+        let may_ask = self.strings.holds(self.profile.takes(), field) && !self.profile.withholds(field);
+        let mut answer =
+            may_ask.then(|| function.call(field)).flatten().unwrap_or(Value::Other("unasked".into()));
+        self.profile.settle_side(&mut answer);
+        if function.answers.len() >= MEMORY {
+            function.answers.clear();
         }
-        if answers.len() >= MEMORY {
-            answers.clear();
-        }
-        answers.extend((field.len() < 100).then(|| (field.to_vec(), answer.clone())));
+        function.answers.extend((field.len() < 100).then(|| (field.to_vec(), answer.clone())));
         answer
     }
 

@@ -1,6 +1,6 @@
 //! Text as a row of symbols, and sets of symbols. The conditions of departures are made of these.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use pct_codec::escape_at;
 use serde::{Deserialize, Serialize};
@@ -56,10 +56,6 @@ pub struct Piece {
 }
 
 impl Piece {
-    pub fn span(&self) -> Range<usize> {
-        self.start..self.end
-    }
-
     /// The end of what it announces: two more characters for a `%`, and the rest of the sequence for a lead byte.
     pub fn claimed_end(&self, text: &[u8]) -> usize {
         match self.symbol {
@@ -121,7 +117,33 @@ pub fn pieces(text: &[u8], reading: Reading, if_empty: Gap) -> Vec<Piece> {
 
 /// A set of symbols, as sorted ranges that include their ends and do not touch.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Symbols(Vec<(Symbol, Symbol)>);
+
+/// In hex, as `9-D 20`.
+impl From<Symbols> for String {
+    fn from(symbols: Symbols) -> Self {
+        let range = |&(first, last): &(Symbol, Symbol)| {
+            if first == last { format!("{first:X}") } else { format!("{first:X}-{last:X}") }
+        };
+        Vec::from_iter(symbols.0.iter().map(range)).join(" ")
+    }
+}
+
+impl TryFrom<String> for Symbols {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let range = |word: &str| {
+            let (first, last) = word.split_once('-').unwrap_or((word, word));
+            match [first, last].map(|number| Symbol::from_str_radix(number, 16)) {
+                [Ok(first), Ok(last)] if first <= last && last <= EDGE => Ok(first..=last),
+                _ => Err(format!("`{word}` is no range of symbols")),
+            }
+        };
+        text.split_whitespace().map(range).collect::<Result<Vec<_>, _>>().map(Self::of)
+    }
+}
 
 impl Symbols {
     pub fn all() -> Self {
@@ -145,6 +167,11 @@ impl Symbols {
 
     pub fn ranges(&self) -> impl Iterator<Item = RangeInclusive<Symbol>> {
         self.0.iter().map(|&(first, last)| first..=last)
+    }
+
+    /// Its member, if it has just one.
+    pub fn only(&self) -> Option<Symbol> {
+        if let [(first, last)] = self.0[..] { (first == last).then_some(first) } else { None }
     }
 
     pub fn is_all(&self) -> bool {

@@ -44,14 +44,12 @@ impl Profile {
         }
     }
 
-    /// Whether the standard has anything to say about `input`. Most have nothing on text that is not Unicode.
-    pub(crate) fn has_clause_on(&self, input: &[u8], strings: Strings) -> bool {
+    /// The clause on `input`, whose tokens that matter have these classes. Most have none on text that is not Unicode.
+    pub(crate) fn clause_on(&self, input: &[u8], strings: Strings, classes: &[Class]) -> String {
         let is_host = matches!(self.operation, Operation::Encode(encoder) if encoder.needs_utf8());
-        is_host || !matches!(self.ruling(input, strings), Ruling::Open)
-    }
-
-    /// The clause on an input whose tokens that matter have these classes.
-    pub(crate) fn clause_on(&self, classes: &[Class]) -> String {
+        if !is_host && matches!(self.ruling(input, strings), Ruling::Open) {
+            return String::new();
+        }
         let is_outside_uris = |class: &Class| match *class {
             Class::Ascii(byte) => sets::RFC6570_RESERVED.escapes(byte),
             other => matches!(other, Class::Char(_)),

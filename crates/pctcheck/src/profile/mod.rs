@@ -30,7 +30,7 @@ use self::ill_formed::Ruling;
 use self::operation::Operation;
 pub(crate) use self::stages::Layout;
 pub(crate) use self::structure::sort_by_name;
-pub(crate) use self::url::dots;
+use crate::frame::Frame;
 use crate::token::Syntax;
 use crate::value::{Strings, Takes, Value, pairs, wtf8};
 use crate::{Error, Language, Result};
@@ -247,6 +247,11 @@ impl Profile {
         }
     }
 
+    /// Where text stands in its inputs.
+    pub fn frame(&self) -> Frame {
+        Frame { syntax: self.syntax() }
+    }
+
     pub(crate) fn syntax(&self) -> Syntax {
         let (escapes, separators) = match self.operation {
             Operation::Encode(encoder) => (encoder.keeps_escapes(), None),
@@ -262,15 +267,6 @@ impl Profile {
     /// Whether the function is applied to its own answer too.
     pub fn applies_twice(&self) -> bool {
         matches!(self.operation, Operation::Idempotent)
-    }
-
-    /// The delimiter that a getter puts before every answer.
-    pub(crate) fn prefix(&self) -> Option<u8> {
-        match self.operation {
-            Operation::Set(part, _) => Some(part.prefix()),
-            Operation::SplitPath(_) => Some(b'/'),
-            _ => None,
-        }
     }
 
     /// Whether the profile has a verdict on `input` for a subject with these strings.

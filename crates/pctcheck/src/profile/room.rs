@@ -1,8 +1,7 @@
 //! Refusing a contract that leaves too little to check.
 
 use super::{Contract, Profile, Role};
-use crate::inputs::Frame;
-use crate::inputs::alphabet::CORE;
+use crate::alphabet::CORE;
 use crate::{Error, Result};
 
 /// A contract must leave one in this many of the inputs that put a function to work.
@@ -44,7 +43,7 @@ impl Profile {
         let has_escape = |text: &[u8]| (0..text.len()).any(|at| pct_codec::escape_at(text, at).is_some());
         let reads_escapes = matches!(self.role(), Role::Decodes | Role::Rewrites);
         let inputs =
-            texts.filter(|text| !reads_escapes || has_escape(text)).map(|text| Frame::of(self).value(&text));
+            texts.filter(|text| !reads_escapes || has_escape(text)).map(|text| self.frame().value(&text));
         (inputs.collect(), if reads_escapes { "inputs with an escape" } else { "inputs" })
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Profile;
 use super::decoder::{Decoder, Reading};
 use super::operation::Operation;
-use crate::inputs::alphabet::escaped;
+use crate::alphabet::escaped;
 use crate::value::{Strings, Value, wtf8};
 
 /// How an operation's input or answer is divided into fields.
@@ -57,6 +57,11 @@ impl Profile {
         let mut operation = self.operation;
         operation.encoder().is_some_and(|it| it.space_as_plus)
             || operation.decoder().is_some_and(|it| it.plus_as_space)
+    }
+
+    /// Whether it escapes `set`, but for what a contract changes.
+    pub(crate) fn has_set(&self, set: pct_codec::EncodeSet) -> bool {
+        { self.definition.operation }.encoder().is_some_and(|it| it.set == set)
     }
 
     /// The bytes that `text` stands for, or the rejection of a malformed escape.

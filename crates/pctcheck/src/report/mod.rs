@@ -1,116 +1,26 @@
 //! What a check found, in the form that every report format starts from.
 
-pub mod show;
 pub mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::baseline::Outcome;
-use crate::baseline::digest::Digests;
+use crate::digest::Digests;
 use crate::examiner::Examiner;
-use crate::profile::Contract;
-use crate::subject::Claim;
-use crate::triage::{Sighting, Triage};
-use crate::value::Value;
-use crate::{Level, Subject};
+use crate::finding::Outcome;
+pub use crate::finding::{Choice, Example, Finding};
+use crate::profile::{Contract, Level};
+use crate::subject::{Claim, Subject};
+use crate::triage::{Stored, Triage};
+pub use crate::value::show;
 
 /// The JSON Schema of what `check`, `survey`, `diff` and `fuzz` print.
 pub const SCHEMA: &str = include_str!("../../schemas/report.json");
 
-/// What the cause of a finding starts with that only a user's own vector objects to. The vector's id follows.
-pub(crate) const VECTOR_CAUSE: &str = "vector:";
-
 /// Words quoted for a POSIX shell.
 pub fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
-}
-
-/// An input with two answers to it.
-#[derive(Debug, Clone, Serialize)]
-pub struct Example {
-    /// What the function was given.
-    pub input: Value,
-    /// The canonical answer, or in a change the one that the baseline holds.
-    pub expected: Value,
-    /// What the function answered.
-    pub actual: Value,
-}
-
-/// One cause of wrong answers.
-#[derive(Debug, Clone, Serialize)]
-pub struct Finding {
-    /// Its stable id.
-    pub cause: String,
-    /// How firm the broken rule is.
-    pub level: Level,
-    /// What the function does, in words.
-    pub summary: String,
-    /// The clause that it breaks. Empty where there is no standard.
-    pub clause: String,
-    /// A hint at the fix. May be empty.
-    pub hint: String,
-    /// Its smallest input.
-    #[serde(flatten)]
-    pub example: Example,
-    /// A few more.
-    pub more: Vec<Example>,
-    /// The characters and kinds of token that each set it off alone.
-    #[serde(skip)]
-    pub(crate) sightings: Vec<Sighting>,
-    /// For a hang on long inputs, the length past which none was sent.
-    #[serde(skip)]
-    pub(crate) max_length: Option<usize>,
-    /// Whether the baseline holds it.
-    pub known: bool,
-}
-
-impl Finding {
-    /// A new one, with one example and no hint.
-    pub(crate) fn new(
-        cause: String,
-        level: Level,
-        summary: String,
-        clause: String,
-        example: Example,
-    ) -> Self {
-        let (hint, more, sightings) = Default::default();
-        Self { cause, level, summary, clause, hint, example, more, sightings, max_length: None, known: false }
-    }
-
-    /// The ASCII characters that each set it off alone.
-    pub(crate) fn characters(&self) -> BTreeSet<u8> {
-        self.sightings.iter().filter_map(|sighting| sighting.culprit.ascii()).collect()
-    }
-
-    /// Whether its input alone shows it, whatever calls came before.
-    pub fn shows_in_one_call(&self) -> bool {
-        self.cause != crate::triage::UNSTABLE
-    }
-
-    /// All its examples, the smallest first.
-    pub fn examples(&self) -> impl Iterator<Item = &Example> {
-        std::iter::once(&self.example).chain(&self.more)
-    }
-}
-
-/// What a subject does where the standard allows several answers.
-#[derive(Debug, Clone, Serialize)]
-pub struct Choice {
-    /// The behaviour and the topic in one phrase.
-    pub summary: String,
-    /// What it does, such as `rejects`.
-    pub behaviour: &'static str,
-    /// What it does that to.
-    pub topic: String,
-    /// The broader topic, which stands for all its parts where they are treated alike.
-    #[serde(skip)]
-    pub kind: String,
-    /// The smallest input that shows it.
-    pub input: Value,
-    /// The answer to that.
-    pub actual: Value,
 }
 
 /// One way in which a subject no longer matches its baseline.
@@ -208,6 +118,9 @@ pub struct Report {
     /// For an update, what became of the stored inputs of the subject's old entry.
     #[serde(skip)]
     pub(crate) outcomes: Vec<Outcome>,
+    /// For an update, its model.
+    #[serde(skip)]
+    pub(crate) departures: Vec<Stored>,
 }
 
 impl Report {
@@ -249,6 +162,7 @@ impl Report {
             matches: None,
             sweeps: BTreeMap::new(),
             outcomes: Vec::new(),
+            departures: Vec::new(),
         }
     }
 

@@ -8,8 +8,8 @@ use super::process::{Launch, Process, Silence};
 use super::protocol::{self, Frame, Greeting};
 use super::{Session, Watch, heed};
 use crate::Result;
-use crate::report::show;
-use crate::value::{Strings, Takes, Value};
+use crate::value::show;
+use crate::value::{Fatality, Strings, Takes, Value};
 
 /// Batches are sized by weight: an input's bytes and this much for the call.
 const CALL_WEIGHT: usize = 16;
@@ -26,7 +26,7 @@ pub struct Adapter {
     process: Option<Process>,
     timeout: Duration,
     watch: Watch,
-    hurried: bool,
+    is_impatient: bool,
     has_answered: bool,
     batch_weight: usize,
 }
@@ -42,7 +42,7 @@ impl Adapter {
             process,
             timeout,
             watch,
-            hurried: false,
+            is_impatient: false,
             has_answered: false,
             batch_weight,
         })
@@ -61,7 +61,7 @@ impl Adapter {
         match batch {
             // The first call may load the library.
             _ if !self.has_answered => start_patience(self.timeout),
-            _ if self.hurried => self.timeout / 6,
+            _ if self.is_impatient => self.timeout / 6,
             // Some correct functions are quadratic, so a long input gets longer.
             [input] => self.timeout.mul_f64(1.0 + input.len() as f64 / 16384.0),
             // Giving up on a batch accuses nobody: its inputs are then asked one by one.
@@ -86,12 +86,12 @@ fn longest_answer(input: &[u8]) -> usize {
     (16 << 10) + 64 * input.len()
 }
 
-fn flood(bytes: usize) -> String {
-    format!("flood: an answer of {}", show::count(bytes, "byte"))
+fn flood(bytes: usize) -> Value {
+    Fatality::Flood.answer(format!("an answer of {}", show::count(bytes, "byte")))
 }
 
 /// Passes on the answers in `frame`, up to one that is far too long. Returns that one's fault.
-fn deliver(frame: &Frame, batch: &[Vec<u8>], each: &mut dyn FnMut(Value)) -> Result<Option<String>, String> {
+fn deliver(frame: &Frame, batch: &[Vec<u8>], each: &mut dyn FnMut(Value)) -> Result<Option<Value>, String> {
     let (mut inputs, mut fault) = (batch.iter(), None);
     frame.answers(batch.len(), &mut |answer| match inputs.next().filter(|_| fault.is_none()) {
         Some(input) if answer.size() > longest_answer(input) => fault = Some(flood(answer.size())),
@@ -118,7 +118,7 @@ impl Session for Adapter {
         let mut in_flight: VecDeque<Range<usize>> = VecDeque::new();
         let mut answered = 0;
         // A batch that got no reply is asked again one input at a time, up to here.
-        let mut singly_until = if self.hurried { inputs.len() } else { 0 };
+        let mut singly_until = if self.is_impatient { inputs.len() } else { 0 };
         let mut unexplained_crash = None;
         while answered < inputs.len() {
             let mut process = match self.process.take() {
@@ -161,13 +161,13 @@ impl Session for Adapter {
                         process.failure(&format!("it did not answer its first input within {patience:?}"))
                     );
                 }
-                Err(Silence::Died(status)) if batch.len() == 1 => Some(format!("crash: {status}")),
+                Err(Silence::Died(status)) if batch.len() == 1 => Some(Fatality::Crash.answer(status)),
                 Err(Silence::TimedOut) if batch.len() == 1 => {
-                    Some(format!("hang: no answer within {patience:.1?}"))
+                    Some(Fatality::Hang.answer(format!("no answer within {patience:.1?}")))
                 }
                 Err(silence) => {
                     if let Silence::Died(status) = silence {
-                        unexplained_crash = Some(format!("crash: {status}"));
+                        unexplained_crash = Some(Fatality::Crash.answer(status));
                     }
                     singly_until = batch.end;
                     in_flight.clear();
@@ -175,7 +175,7 @@ impl Session for Adapter {
                 }
             };
             if let Some(fault) = fault {
-                each(Value::Fault(fault));
+                each(fault);
                 break;
             }
         }
@@ -186,7 +186,7 @@ impl Session for Adapter {
         self.process = None;
     }
 
-    fn hurry(&mut self, hurried: bool) {
-        self.hurried = hurried;
+    fn shorten_timeout(&mut self, is_impatient: bool) {
+        self.is_impatient = is_impatient;
     }
 }

@@ -60,8 +60,8 @@ impl Session for Both {
         self.sessions.iter_mut().for_each(|session| session.reset());
     }
 
-    fn hurry(&mut self, hurried: bool) {
-        self.sessions.iter_mut().for_each(|session| session.hurry(hurried));
+    fn shorten_timeout(&mut self, is_impatient: bool) {
+        self.sessions.iter_mut().for_each(|session| session.shorten_timeout(is_impatient));
     }
 }
 
@@ -102,7 +102,7 @@ impl Session for Twice {
         self.0.reset();
     }
 
-    fn hurry(&mut self, hurried: bool) {
-        self.0.hurry(hurried);
+    fn shorten_timeout(&mut self, is_impatient: bool) {
+        self.0.shorten_timeout(is_impatient);
     }
 }

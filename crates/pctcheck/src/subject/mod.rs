@@ -99,8 +99,8 @@ pub trait Session: Send {
     /// Makes it forget earlier calls, where that can be done.
     fn reset(&mut self) {}
 
-    /// While `hurried`, it gives up on an answer much sooner.
-    fn hurry(&mut self, _hurried: bool) {}
+    /// While `is_impatient`, it gives up on an answer much sooner.
+    fn shorten_timeout(&mut self, _is_impatient: bool) {}
 }
 
 impl Subject {

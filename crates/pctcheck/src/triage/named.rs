@@ -1,291 +1,397 @@
-//! The causes that have a name. A new one is one more entry in [`NAMED`]. Ids are permanent.
+//! The id, hint and clause that go with a departure of a given shape. Ids are permanent.
+//!
+//! A hint must hold for all code that has the shape, and never offers a flag that would hide lost data.
 
-use super::Symptom::*;
-use super::clue::Clue;
-use crate::Level;
-use crate::profile::{Role, Standard, dots};
-use crate::token::{Class, Family, Gap, Script, Tail};
+use pct_codec::EncodeSet;
+use pct_codec::sets::whatwg;
 
-/// A cause that many libraries have had.
-pub struct Named {
-    pub id: &'static str,
-    /// `{}` stands for the characters that set it off.
-    pub summary: &'static str,
-    pub hint: &'static str,
-    /// The clause under each standard that has a closer one than the profile's own.
-    pub clauses: &'static [(Standard, &'static str)],
-    pub when: fn(&Clue<'_>) -> bool,
+use crate::finding::Example;
+use crate::model::action::Action::{self, *};
+use crate::model::classes::*;
+use crate::model::condition::Side;
+use crate::model::list::ListChange;
+use crate::model::symbol::{Symbols, gap, malformed};
+use crate::model::{Departure, Extent, Rule, Stage};
+use crate::outline::Outline;
+use crate::profile::{Level, Profile, Role, Standard};
+use crate::token::{Class, Family, Gap, Tail};
+use crate::value::Value;
+use crate::value::wtf8::REPLACEMENT;
+
+/// The departure that tells most of a finding, with the finding's plainest example.
+pub struct Cause<'a> {
+    pub profile: &'a Profile,
+    pub departure: &'a Departure,
+    pub level: Level,
+    pub example: &'a Example,
+    pub outline: &'a Outline,
 }
 
-const UTF8_DECODE: &[(Standard, &str)] =
-    &[(Standard::Whatwg, "WHATWG Encoding, UTF-8 decoder"), (Standard::Rfc3986, "RFC 3986 §2.5")];
-const ESCAPE_SYNTAX: &[(Standard, &str)] =
-    &[(Standard::Whatwg, "WHATWG URL §1.3"), (Standard::Rfc3986, "RFC 3986 §2.1")];
-const ENCODE_ONCE: &[(Standard, &str)] =
-    &[(Standard::Whatwg, "WHATWG URL §1.3"), (Standard::Rfc3986, "RFC 3986 §2.4")];
-const SETS: &[(Standard, &str)] = &[(Standard::Whatwg, "WHATWG URL §1.3")];
+pub struct Name {
+    pub id: String,
+    pub hint: &'static str,
+    /// A closer clause than the profile's own.
+    pub clause: Option<&'static str>,
+}
 
-const fn cause(
+type Clauses = &'static [(Standard, &'static str)];
+
+/// A cause that many libraries have had.
+struct Named {
     id: &'static str,
-    when: fn(&Clue<'_>) -> bool,
-    summary: &'static str,
+    about: &'static str,
+    shape: fn(&Cause<'_>) -> bool,
     hint: &'static str,
-) -> Named {
-    Named { id, summary, hint, clauses: &[], when }
+    /// What else the hint needs to be true.
+    hint_if: fn(&Cause<'_>) -> bool,
+    clauses: Clauses,
+}
+
+const UTF8_DECODE: Clauses =
+    &[(Standard::Whatwg, "WHATWG Encoding, UTF-8 decoder"), (Standard::Rfc3986, "RFC 3986 §2.5")];
+const ESCAPE_SYNTAX: Clauses = &[(Standard::Whatwg, "WHATWG URL §1.3"), (Standard::Rfc3986, "RFC 3986 §2.1")];
+const ENCODE_ONCE: Clauses = &[(Standard::Whatwg, "WHATWG URL §1.3"), (Standard::Rfc3986, "RFC 3986 §2.4")];
+const SETS: Clauses = &[(Standard::Whatwg, "WHATWG URL §1.3")];
+
+const fn cause(id: &'static str, about: &'static str, shape: fn(&Cause<'_>) -> bool) -> Named {
+    Named { id, about, shape, hint: "", hint_if: |_| true, clauses: &[] }
 }
 
 impl Named {
-    const fn citing(self, clauses: &'static [(Standard, &'static str)]) -> Self {
+    const fn hint(self, hint: &'static str) -> Self {
+        Self { hint, ..self }
+    }
+
+    const fn only_if(self, hint_if: fn(&Cause<'_>) -> bool) -> Self {
+        Self { hint_if, ..self }
+    }
+
+    const fn citing(self, clauses: Clauses) -> Self {
         Self { clauses, ..self }
     }
 }
 
-/// Whether a WHATWG profile whose id ends in one of `sets` leaves one of `characters` raw.
-fn is_raw_in(clue: &Clue<'_>, sets: &[&str], characters: &str) -> bool {
-    clue.profile.standard() == Standard::Whatwg
-        && sets.iter().any(|set| clue.profile.id().ends_with(set))
-        && clue.shows(&[Unchanged])
-        && clue.is_one_of(characters)
+/// Whether the cause's action matches a pattern.
+macro_rules! does {
+    ($cause:expr, $action:pat) => {
+        matches!($cause.action(), Some($action))
+    };
 }
 
-/// The first entry that fits a minimal case names it.
+/// The first entry that fits names a cause.
 #[rustfmt::skip]
-pub const NAMED: &[Named] = &[
-    cause("hex-case", |c| c.shows(&[HexCase]),
-        "writes the hex digits of an escape in the wrong case",
-        "new escapes are upper case: format with %02X, or upper-case what toString(16) gives")
+const NAMED: &[Named] = &[
+    cause("hex-case", "writes the hex digits of an escape in the wrong case",
+        |c| does!(c, LowerCaseHex | UpperCaseHex | EscapeInLowerCase) || c.role() == Role::Rewrites && does!(c, Keep) && c.is_about(&LOWER_CASE_ESCAPES))
+        .hint("the hex digits of a new escape are upper case").only_if(|c| does!(c, LowerCaseHex | EscapeInLowerCase))
         .citing(ESCAPE_SYNTAX),
-    cause("reorders-pairs", |c| c.shows(&[Reordered]),
-        "changes the order of pairs",
-        "keep pairs in a list; if the result is a map, return the map itself and its order is not judged"),
-    cause("wrong-error", |c| c.shows(&[WrongError]),
-        "rejects bad input without throwing URIError",
-        "throw URIError; if the documentation promises another error or null, declare that with --rejects-with"),
-    cause("many-pairs", |c| c.pairs > 6 && c.is_wrong_value(),
-        "loses or changes pairs when there are many",
-        "if that limit is meant, declare it with --max-pairs"),
-    cause("long-input", |c| c.is_long && c.core.is_empty() && c.is_wrong_value(),
-        "cuts or changes a long input",
-        "if that limit is meant, declare it with --max-length"),
-    cause("buffer-edge", |c| c.is_long && c.is_wrong_value(),
-        "goes wrong only at some offset or length",
-        "a character or an escape is probably cut in two at the edge of a buffer or a block"),
-    cause("special-name", |c| c.has_reserved_name() && !c.shows(&[Fault, Rejects, Crash, Hang]),
-        "loses or changes a name that the language's objects have too",
-        "keep names in a Map, or in an object without a prototype"),
-    cause("special-name-throws", |c| c.has_reserved_name() && c.shows(&[Fault, Rejects]),
-        "throws on a name that the language's objects have too",
-        "keep names in a Map, or in an object without a prototype"),
-    cause("wrong-type", |c| c.shows(&[WrongType]),
-        "returns a result of the wrong type",
-        "if it nests or converts on purpose, turn that off, or declare the characters with --structure"),
-    cause("missing-zero-pad", |c| c.shows(&[ZeroPad]),
-        "writes a byte below 0x10 with one hex digit",
-        "pad to two digits")
-        .citing(ESCAPE_SYNTAX),
+    cause("reorders-pairs", "changes the order of pairs", |c| c.list().is_some_and(ListChange::only_reorders))
+        .hint("keep the pairs in the order in which they come"),
+    cause("wrong-error", "rejects bad input without throwing URIError",
+        |c| matches!((&c.example.expected, &c.example.actual), (Value::Error(_), Value::Error(_))))
+        .hint("throw URIError; if the documentation promises another error or null, declare that with --rejects-with"),
+    cause("many-pairs", "loses or changes pairs when there are many",
+        |c| matches!(c.list(), Some(ListChange::KeepFirst(_))) || c.outline.pairs > 6 && c.is_wrong_value()),
+    cause("long-input", "cuts or changes a long input",
+        |c| does!(c, Cut(..)) || c.outline.is_long && c.outline.classes.is_empty() && c.is_wrong_value()),
+    cause("buffer-edge", "goes wrong only at some offset or length", |c| c.outline.is_long && c.is_wrong_value()),
+    cause("special-name", "loses or changes a name that the language's objects have too",
+        |c| c.outline.has_reserved_name && !does!(c, Reject(_) | Fail(_))),
+    cause("special-name-throws", "throws on a name that the language's objects have too", |c| c.outline.has_reserved_name),
+    cause("wrong-type", "returns a result of the wrong type", |c| c.has_wrong_type()),
+    cause("missing-zero-pad", "writes a byte below 0x10 with one hex digit", |c| does!(c, EscapeUnpadded))
+        .hint("pad to two digits").citing(ESCAPE_SYNTAX),
+    cause("first-occurrence-only", "handles only the first match, and leaves the rest as it is",
+        |c| does!(c, Keep) && c.needs_an_earlier_match())
+        .hint("convert every occurrence, not only the first"),
 
-    cause("first-occurrence-only", |c| c.shows(&[FirstOnly]) && !(c.decodes() && c.has_a_bad_escape()) && !c.has_a(Family::BadUtf8),
-        "handles only the first match, and leaves the rest as it is",
-        "replace every occurrence: use replaceAll, or the g flag"),
+    cause("plus-after-decoding", "reads + as a space after decoding, so %2B is lost",
+        |c| c.writes(b" ") && (c.is_about(&escapes_of(b"+")) || c.is_about_only(b"+") && c.stage() > Some(Stage::Convert)))
+        .hint("replace + first, then decode").only_if(|c| c.profile.is_form()),
+    cause("plus-as-space", "reads + as a space", |c| (c.writes(b" ") || c.writes(b"%20")) && c.is_about_only(b"+"))
+        .hint("only form data writes a space as +; anywhere else it is a plus").only_if(|c| !c.profile.is_form()),
+    cause("plus-kept", "does not read + as a space", |c| c.decodes() && does!(c, Keep) && c.is_about_only(b"+"))
+        .hint("replace each + with a space, before decoding"),
+    cause("space-as-plus", "writes a space as +", |c| c.writes(b"+") && c.is_about_only(b" "))
+        .hint("only form data does; anywhere else a space is %20").only_if(|c| c.encodes() && !c.profile.is_form()),
+    cause("space-not-as-plus", "writes a space as %20, not as +", |c| c.escapes() && c.is_about_only(b" ") && c.profile.is_form())
+        .hint("if any safe form encoding will do, use a common/ profile"),
 
-    cause("plus-after-decoding", |c| c.shows(&[PlusAsSpace]) && c.is(Class::EscapedAscii(b'+')),
-        "reads + as a space after decoding, so %2B is lost",
-        "replace + first, then decode"),
-    cause("plus-as-space", |c| c.shows(&[PlusAsSpace]) && c.is_one_of("+"),
-        "reads + as a space",
-        "only form data writes a space as +; anywhere else it is a plus"),
-    cause("plus-kept", |c| c.decodes() && c.shows(&[Unchanged, SpaceAsPlus]) && c.is_one_of("+"),
-        "does not read + as a space",
-        "replace each + with a space, before decoding"),
-    cause("space-as-plus", |c| c.shows(&[SpaceAsPlus]) && c.core.len() == 1,
-        "writes a space as +",
-        "only form data does; anywhere else a space is %20"),
-    cause("space-not-as-plus", |c| c.shows(&[Escaped]) && c.is_one_of(" ") && c.profile.id().contains("form"),
-        "writes a space as %20, not as +",
-        "if any safe form encoding will do, use a common/ profile"),
-
-    cause("older-revision-caret", |c| is_raw_in(c, &["/path", "pathname"], "^"),
-        "leaves ^ unescaped in a path, as the standard did before 2025-03-05",
-        "add ^ to the path set")
-        .citing(SETS),
-    cause("older-revision-apostrophe", |c| is_raw_in(c, &["special-query", "search"], "'"),
-        "leaves ' unescaped in a special query, as the standard did before 2018-06-08",
-        "add ' to the special-query set")
-        .citing(SETS),
-    cause("older-revision-fragment", |c| is_raw_in(c, &["fragment", "hash"], " \"<>`"),
-        "leaves {} unescaped in a fragment, as the standard did before 2017-12-05",
-        "use the fragment set")
-        .citing(SETS),
-    cause("keeps-existing-escapes", |c| c.encodes() && c.shows(&[Unchanged]) && c.is_one_of("%") && !c.letters.is_empty(),
-        "leaves a % unescaped where it looks like an escape",
-        "a % in data is always %25; for text that is partly escaped already, use rfc6570/reserved")
-        .citing(ENCODE_ONCE),
-    cause("percent-unescaped", |c| c.encodes() && c.shows(&[Unchanged]) && (c.is_one_of("%") || c.is_a(Family::Malformed)),
-        "leaves a stray % unescaped",
-        "a % that starts no escape is written %25")
-        .citing(ENCODE_ONCE),
-    cause("control-unescaped", |c| c.encodes() && c.shows(&[Unchanged]) && c.is_a(Family::Control),
-        "leaves control characters unescaped: {}",
-        "escape 0x00 to 0x1F, and 0x7F"),
-    cause("non-ascii-unescaped", |c| c.encodes() && c.shows(&[Unchanged]) && c.is_a(Family::NonAscii),
-        "leaves non-ASCII characters unescaped",
-        "escape each byte of their UTF-8"),
-    cause("leaves-unescaped", |c| c.encodes() && c.shows(&[Unchanged]) && c.is_a(Family::Punctuation),
-        "leaves {} unescaped",
-        "escape them; if the documentation promises to keep them, declare that with --keeps"),
-    cause("encodes-twice", |c| c.shows(&[DoubleEncoded]) || c.shows(&[Escaped]) && c.encodes() && (c.is_one_of("%") || c.is_a(Family::Escape)),
-        "escapes the % of an escape, so text is encoded twice",
-        "encode once, and leave existing escapes as the profile says")
-        .citing(ENCODE_ONCE),
-    cause("escapes-unreserved", |c| c.shows(&[Escaped]) && c.mark.level == Level::Should && c.member().is_some(),
-        "escapes the unreserved {}",
-        "letters, digits and - . _ ~ need no escape")
+    cause("older-revision-caret", "leaves ^ unescaped in a path", |c| c.is_raw_in(whatwg::PATH, b"^"))
+        .hint("the standard did so too before 2025-03-05; add ^ to the path set").citing(SETS),
+    cause("older-revision-apostrophe", "leaves ' unescaped in a special query", |c| c.is_raw_in(whatwg::SPECIAL_QUERY, b"'"))
+        .hint("the standard did so too before 2018-06-08; add ' to the special-query set").citing(SETS),
+    cause("older-revision-fragment", "leaves a space or \" < > ` unescaped in a fragment", |c| c.is_raw_in(whatwg::FRAGMENT, b" \"<>`"))
+        .hint("the standard did so too before 2017-12-05; use the fragment set").citing(SETS),
+    cause("keeps-existing-escapes", "leaves a % unescaped where it looks like an escape",
+        |c| c.encodes() && (does!(c, Keep) || c.gives_up()) && c.is_about(&ESCAPES))
+        .hint("a % in data is always %25").only_if(|c| !c.profile.syntax().escapes).citing(ENCODE_ONCE),
+    cause("percent-unescaped", "leaves a stray % unescaped", |c| c.leaves_raw(&PERCENT))
+        .hint("a % that starts no escape is written %25").only_if(|c| c.is_about(&MALFORMED_ESCAPES)).citing(ENCODE_ONCE),
+    cause("control-unescaped", "leaves control characters unescaped", |c| c.leaves_raw(&CONTROLS))
+        .hint("escape 0x00 to 0x1F, and 0x7F"),
+    cause("non-ascii-unescaped", "leaves non-ASCII characters unescaped", |c| c.leaves_raw(&NON_ASCII))
+        .hint("escape each byte of their UTF-8"),
+    cause("leaves-unescaped", "leaves characters unescaped", |c| c.leaves_raw(&ASCII))
+        .hint("escape them; if the documentation promises to keep them, declare that with --keeps")
+        .only_if(|c| c.is_unconditional() && !c.row().overlaps(&set(b"&#+=?/\\ ").union(&CONTROLS))),
+    cause("encodes-twice", "escapes the % of an escape, so text is encoded twice",
+        |c| c.role() != Role::Decodes && (does!(c, ConvertAgain | EncodeUri | EncodeUriComponent) || does!(c, Escape) && (c.is_about(&PERCENT) || c.encodes() && !c.escapes())))
+        .hint("encode once").only_if(|c| does!(c, ConvertAgain)).citing(ENCODE_ONCE),
+    cause("escapes-unreserved", "escapes unreserved characters", |c| c.escapes() && c.level == Level::Should && c.is_about(&ASCII))
+        .hint("letters, digits and - . _ ~ need no escape")
         .citing(&[(Standard::Rfc3986, "RFC 3986 §2.3"), (Standard::Rfc6570, "RFC 3986 §2.3")]),
-    cause("escapes-too-much", |c| c.shows(&[Escaped]) && c.member().is_some() && !c.has_a(Family::Escape),
-        "escapes {}, which should stay raw",
-        "keep them raw; if the documentation promises to escape them, declare that with --escapes"),
+    cause("escapes-too-much", "escapes characters that should stay raw", |c| c.escapes() && c.is_about(&ASCII))
+        .hint("keep them raw; if the documentation promises to escape them, declare that with --escapes")
+        .only_if(|c| c.encodes() && c.is_unconditional()),
 
-    cause("not-utf8", |c| c.shows(&[Latin1]) && !c.has_a(Family::BadUtf8) && !c.has_a(Family::IllFormed),
-        "uses Latin-1 or code units where it must use UTF-8",
-        "an escape is one byte of UTF-8, not one character")
-        .citing(&[(Standard::Rfc3986, "RFC 3986 §2.5")]),
-    cause("astral-as-surrogates", |c| c.shows(&[Surrogates]) || c.is_script(Script::Astral) && c.shows(&[Rejects]),
-        "handles a character above U+FFFF as two halves",
-        "walk the text by code point, not by UTF-16 unit"),
-    cause("lone-surrogate", |c| c.has_a(Family::IllFormed) && c.core.contains(&Class::LoneSurrogate) && !c.shows(&[Fault, Crash, Hang]),
-        "mishandles a lone surrogate",
-        "check that a surrogate has its other half; ECMAScript then throws, and WHATWG's URL API takes U+FFFD"),
-    cause("strips-bom", |c| c.is_script(Script::Bom) && c.shows(&[Lost, Trimmed]),
-        "drops U+FEFF as if it were a byte order mark",
-        "decode without BOM handling, as TextDecoder does with ignoreBOM: true")
+    cause("astral-as-surrogates", "handles a character above U+FFFF as two halves",
+        |c| c.is_about(&ASTRAL) && does!(c, EscapeHalves | ReplaceEachUnit | Reject(_)))
+        .hint("walk the text by code point, not by UTF-16 unit").only_if(|c| !does!(c, Reject(_))),
+    cause("lone-surrogate", "mishandles a lone surrogate", |c| c.outline.classes.contains(&Class::LoneSurrogate) && !does!(c, Fail(_)))
+        .hint("ECMAScript rejects a surrogate without its other half, and WHATWG's URL API takes U+FFFD for it"),
+    cause("not-utf8", "uses Latin-1 or code units where it must use UTF-8",
+        |c| does!(c, LowByte | EscapeLowByte | EscapeCodeUnits | EscapeAsJavaScript | BytesAsLatin1 | UnescapeAsJavaScript) && !c.outline.has_a_bad_escape())
+        .hint("an escape is one byte of UTF-8, not one character").citing(&[(Standard::Rfc3986, "RFC 3986 §2.5")]),
+    cause("strips-bom", "drops U+FEFF as if it were a byte order mark", |c| does!(c, Drop) && c.is_about(&Symbols::one(0xFEFF)))
+        .hint("decode without BOM handling, as TextDecoder does with ignoreBOM: true").only_if(|c| c.decodes() && c.is_anchored())
         .citing(UTF8_DECODE),
-    cause("trims", |c| c.shows(&[Trimmed]) && !c.is(Class::Ascii(0)),
-        "trims white space",
-        "white space at the ends is data"),
-    cause("normalises-unicode", |c| c.shows(&[Normalized]),
-        "applies Unicode normalisation",
-        "keep the code points as they are"),
-    cause("changes-case", |c| c.shows(&[CaseChanged]),
-        "changes the case of letters",
-        "change the case of hex digits only"),
+    cause("trims", "trims white space", |c| does!(c, Drop) && c.is_anchored() && c.row().overlaps(&WHITE_SPACE))
+        .hint("white space at the ends is data"),
+    cause("normalises-unicode", "applies Unicode normalisation", |c| does!(c, Nfc | Nfd | Nfkc | Nfkd))
+        .hint("keep the code points as they are"),
+    cause("changes-case", "changes the case of letters", |c| does!(c, LowerCase | UpperCase)),
 
-    cause("decodes-twice", |c| c.decodes() && (c.shows(&[Decoded]) && c.has_a(Family::Escape) || c.shows(&[Rejects]) && c.is(Class::EscapedAscii(b'%'))),
-        "decodes twice, so an escaped % is read as the start of an escape",
-        "decode once, in one pass from the left")
-        .citing(ENCODE_ONCE),
-    cause("decodes-before-splitting", |c| c.shows(&[Splits]) && matches!(c.core[..], [Class::EscapedAscii(_)]),
-        "decodes before it splits, so an escaped {} acts as a delimiter",
-        "split first, then decode each part"),
-    cause("splits-on-data", |c| c.shows(&[Splits]) && c.has_a(Family::Punctuation) && !c.is_one_of("=") && c.member().is_some(),
-        "splits at {}, which is data",
-        "if it is meant as a delimiter, declare it with --structure"),
-    cause("equals-in-value", |c| c.decodes() && c.is_one_of("=") && c.pairs > 0 && c.is_wrong_value(),
-        "cuts a value at its second =",
-        "split each pair at its first = only"),
-    cause("empty-pair", |c| (c.is(Class::Gap(Gap::EmptyPair)) || c.is(Class::Gap(Gap::EmptyInput))) && c.shows(&[Splits]),
-        "makes a pair of an empty piece",
-        "skip empty pieces between ampersands"),
-    cause("drops-empty-value", |c| (c.is(Class::Gap(Gap::EmptyValue)) || c.is(Class::Gap(Gap::BareName))) && c.decodes() && c.shows(&[Lost]),
-        "drops a pair that has no value",
-        "keep it, with an empty value"),
-    cause("repeated-name", |c| c.is(Class::Gap(Gap::RepeatedName)) && c.is_wrong_value(),
-        "does not keep every value of a repeated name",
-        "keep them all, in order; if it takes one value for each name, declare that with --unique-names"),
+    cause("decodes-before-splitting", "decodes before it splits, so an escaped delimiter acts as one",
+        |c| c.stage() == Some(Stage::Input) && (c.unescapes() || c.is_about(&ESCAPES) && does!(c, Write(_))))
+        .hint("split first, then decode each part"),
+    cause("decodes-twice", "decodes twice, so an escaped % is read as the start of an escape",
+        |c| matches!(c.role(), Role::Decodes | Role::Property) && c.stage() != Some(Stage::Convert) && (c.unescapes() || does!(c, ConvertAgain)))
+        .hint("decode once, in one pass from the left").citing(ENCODE_ONCE),
+    cause("splits-on-data", "splits at a character that is data",
+        |c| c.stage() == Some(Stage::Input) && [b"&", b"=", b"/"].iter().any(|delimiter| c.writes(*delimiter))),
+    cause("equals-in-value", "cuts a value at its second =",
+        |c| c.list() == Some(&ListChange::SplitAtLastEquals) || c.decodes() && c.is_about_only(b"=") && c.extent() == Some(Extent::Rest))
+        .hint("split each pair at its first = only"),
+    cause("empty-pair", "makes a pair of an empty piece",
+        |c| c.decodes() && does!(c, Keep) && c.is_about(&[Gap::EmptyPair, Gap::EmptyInput].map(gap).into_iter().collect()))
+        .hint("skip empty pieces between ampersands"),
+    cause("drops-empty-value", "drops a pair that has no value",
+        |c| c.extent() == Some(Extent::Pair) && c.is_about(&[Gap::EmptyValue, Gap::BareName].map(gap).into_iter().collect()))
+        .hint("keep it, with an empty value"),
+    cause("repeated-name", "does not keep every value of a repeated name", |c| c.list().is_some_and(ListChange::merges_pairs))
+        .hint("keep them all, in order"),
 
-    cause("whole-value-undecoded", |c| c.shows(&[Unchanged]) && c.has_a(Family::Escape) && c.has_a_bad_escape(),
-        "leaves the whole value undecoded when one escape is bad",
-        "decode escape by escape, instead of catching an error from the whole value")
+    cause("whole-value-undecoded", "leaves the whole value undecoded when one escape is bad",
+        |c| !c.encodes() && c.gives_up() && c.outline.has_a_bad_escape())
+        .hint("a bad escape must not keep the others from being decoded").citing(ESCAPE_SYNTAX),
+    cause("non-ascii-beside-bad-escape", "corrupts raw non-ASCII text in a value that has a bad escape",
+        |c| c.is_wrong_value() && c.outline.has_a(Family::NonAscii) && c.outline.has_a_bad_escape())
+        .hint("turn the text into UTF-8 first, then decode the bytes").only_if(|c| does!(c, LowByte)).citing(ESCAPE_SYNTAX),
+    cause("non-ascii-beside-escape", "mishandles a value that has both an escape and raw non-ASCII text",
+        |c| c.is_wrong_value() && c.outline.has_a(Family::NonAscii) && c.outline.has_a(Family::Escape))
+        .hint("turn the text into UTF-8 first, then decode the bytes").only_if(|c| does!(c, LowByte)).citing(ESCAPE_SYNTAX),
+    cause("rejects-malformed-escape", "rejects a malformed escape", |c| c.rejects() && c.is_a(Family::Malformed))
+        .hint("copy a % that starts no escape, and go on with the next character").only_if(|c| c.decodes())
         .citing(ESCAPE_SYNTAX),
-    cause("non-ascii-beside-bad-escape", |c| c.is_wrong_value() && c.has_a(Family::NonAscii) && c.has_a_bad_escape(),
-        "corrupts raw non-ASCII text in a value that has a bad escape",
-        "the fallback for bad escapes must turn the text into UTF-8 first, not take the low byte of each character")
+    cause("sign-as-hex-digit", "reads a sign or a space as a hex digit", |c| c.misreads(Tail::Signed))
+        .hint("test both digits yourself: a general number parser takes +, - and white space")
+        .only_if(|c| does!(c, UnescapeLeadingDigits)).citing(ESCAPE_SYNTAX),
+    cause("look-alike-hex-digit", "reads a non-ASCII character as a hex digit", |c| c.misreads(Tail::LookAlike))
+        .hint("accept only 0-9, A-F and a-f").citing(ESCAPE_SYNTAX),
+    cause("decodes-percent-u", "decodes %uXXXX", |c| c.misreads(Tail::Unicode) && !matches!(c.example.expected.data(), Some(text) if !text.contains(&b'%')))
+        .hint("only JavaScript's unescape has that form").citing(ESCAPE_SYNTAX),
+    cause("accepts-malformed-escape", "accepts a malformed escape", |c| c.accepts() && c.is_a(Family::Malformed))
+        .hint("a % needs two hex digits"),
+    cause("mangles-malformed-escape", "drops or invents bytes at a malformed escape",
+        |c| c.is_a(Family::Malformed) && c.is_wrong_value() && c.role() != Role::Property)
+        .hint("decode only a % with two hex digits, and leave any other as it is").only_if(|c| c.decodes() && c.is_about(&MALFORMED_ESCAPES))
         .citing(ESCAPE_SYNTAX),
-    cause("non-ascii-beside-escape", |c| c.is_wrong_value() && c.has_a(Family::NonAscii) && c.has_a(Family::Escape),
-        "mishandles a value that has both an escape and raw non-ASCII text",
-        "turn the text into UTF-8 first, then decode the bytes")
-        .citing(ESCAPE_SYNTAX),
-    cause("rejects-malformed-escape", |c| c.shows(&[Rejects]) && c.is_a(Family::Malformed),
-        "rejects a malformed escape",
-        "copy a % that starts no escape, and go on with the next character")
-        .citing(ESCAPE_SYNTAX),
-    cause("accepts-malformed-escape", |c| c.shows(&[Accepts]) && c.is(Class::Malformed(Tail::Nothing)),
-        "accepts a malformed escape",
-        "a % needs two hex digits"),
-    cause("sign-as-hex-digit", |c| c.misreads(Tail::Signed),
-        "reads a sign or a space as a hex digit",
-        "test both digits yourself: a general number parser takes +, - and white space")
-        .citing(ESCAPE_SYNTAX),
-    cause("look-alike-hex-digit", |c| c.misreads(Tail::LookAlike),
-        "reads a non-ASCII character as a hex digit",
-        "accept only 0-9, A-F and a-f")
-        .citing(ESCAPE_SYNTAX),
-    cause("decodes-percent-u", |c| c.misreads(Tail::Unicode) && c.profile.id() != "ecma/unescape",
-        "decodes %uXXXX",
-        "only JavaScript's unescape has that form")
-        .citing(ESCAPE_SYNTAX),
-    cause("mangles-malformed-escape", |c| c.is_a(Family::Malformed) && c.is_wrong_value() && c.profile.role() != Role::Property,
-        "drops or invents bytes at a malformed escape",
-        "decode only a % with two hex digits, and leave any other as it is")
-        .citing(ESCAPE_SYNTAX),
-    cause("replacement-count", |c| c.shows(&[ReplacementCount]),
-        "writes the wrong number of U+FFFD for invalid UTF-8",
-        "write one for each maximal subpart of a sequence")
+    cause("replacement-count", "writes the wrong number of U+FFFD for invalid UTF-8",
+        |c| c.is_about(&NOT_UTF8) && c.is_wrong_value() && (does!(c, ReplaceEachByte) || c.writes(REPLACEMENT)))
+        .hint("write one for each maximal subpart of a sequence").citing(UTF8_DECODE),
+    cause("invalid-utf8-passed-on", "returns invalid UTF-8 as it is", |c| does!(c, Keep) && c.is_about(&NOT_UTF8) && c.decodes() && c.is_wrong_value())
+        .hint("replace it with U+FFFD").citing(UTF8_DECODE),
+    cause("invalid-utf8-undecoded", "leaves escapes undecoded when they are not UTF-8", |c| does!(c, Keep | Escape) && c.is_a(Family::BadUtf8) && c.is_wrong_value())
         .citing(UTF8_DECODE),
-    cause("invalid-utf8-passed-on", |c| c.shows(&[RawBytes]) || c.shows(&[Unchanged]) && c.decodes() && c.is(Class::InvalidByte),
-        "returns invalid UTF-8 as it is",
-        "replace it with U+FFFD")
+    cause("rejects-invalid-utf8", "rejects invalid UTF-8", |c| c.rejects() && c.is_a(Family::BadUtf8))
         .citing(UTF8_DECODE),
-    cause("invalid-utf8-undecoded", |c| c.shows(&[Unchanged]) && c.is_a(Family::BadUtf8),
-        "leaves escapes undecoded when they are not UTF-8",
-        "decode to bytes first, then to text")
+    cause("invalid-utf8-as-latin-1", "reads invalid UTF-8 as Latin-1", |c| does!(c, BytesAsLatin1 | UnescapeAsJavaScript) && c.outline.has_a(Family::BadUtf8))
+        .hint("do not guess another encoding").citing(UTF8_DECODE),
+    cause("invalid-utf8-loses-bytes", "loses bytes at invalid UTF-8", |c| does!(c, Drop) && c.outline.has_a(Family::BadUtf8))
         .citing(UTF8_DECODE),
-    cause("rejects-invalid-utf8", |c| c.shows(&[Rejects]) && c.is_a(Family::BadUtf8),
-        "rejects invalid UTF-8",
-        "decode to bytes first, then to text with U+FFFD")
-        .citing(UTF8_DECODE),
-    cause("invalid-utf8-as-latin-1", |c| c.shows(&[Latin1]) && c.is_a(Family::BadUtf8),
-        "reads invalid UTF-8 as Latin-1",
-        "do not guess another encoding")
-        .citing(UTF8_DECODE),
-    cause("invalid-utf8-loses-bytes", |c| c.shows(&[Lost]) && c.has_a(Family::BadUtf8),
-        "loses bytes at invalid UTF-8",
-        "keep or replace the bytes read so far, and read the offending one again")
-        .citing(UTF8_DECODE),
-    cause("lower-case-escape-undecoded", |c| c.shows(&[Unchanged]) && c.case.input.windows(3).any(|text| text == b"%4a"),
-        "does not decode an escape in lower case",
-        "hex digits may be of either case")
-        .citing(ESCAPE_SYNTAX),
-    cause("leaves-undecoded", |c| c.shows(&[Unchanged]) && matches!(c.core[..], [Class::EscapedAscii(_)]),
-        "does not decode the escape of {}",
-        "decode it; if the documentation promises to leave it, declare that with --leaves-escaped"),
-    cause("decodes-too-much", |c| c.shows(&[Decoded]) && c.mark.level == Level::Must && (c.is_a(Family::Escape) || c.encodes()),
-        "decodes an escape that must stay: {}",
-        "a reserved character and its escape mean different things")
+    cause("lower-case-escape-undecoded", "does not decode an escape in lower case", |c| does!(c, Keep) && c.is_about(&LOWER_CASE_ESCAPES))
+        .hint("hex digits may be of either case").citing(ESCAPE_SYNTAX),
+    cause("leaves-undecoded", "does not decode some escapes", |c| does!(c, Keep) && c.is_about(&ESCAPES))
+        .hint("decode them; if the documentation promises to leave them, declare that with --leaves-escaped")
+        .only_if(|c| c.is_unconditional() && c.row().len() < 64 && !c.row().overlaps(&HIGH_ESCAPES.union(&escapes_of(b"%")))),
+    cause("decodes-too-much", "decodes an escape that must stay", |c| c.unescapes() && c.level == Level::Must)
         .citing(&[(Standard::Rfc3986, "RFC 3986 §2.2")]),
-    cause("dot-segments", |c| c.is_wrong_value() && c.has_a_dot_segment(),
-        "mishandles a dot segment",
-        "only a URL parser removes . and .., and it takes %2e for a dot too")
-        .citing(&[(Standard::Whatwg, "WHATWG URL §4.4")]),
+    cause("dot-segments", "removes dot segments", |c| does!(c, RemoveDotSegments))
+        .hint("only a URL parser removes . and ..").citing(&[(Standard::Whatwg, "WHATWG URL §4.4")]),
 ];
 
-impl Clue<'_> {
+fn set(characters: &[u8]) -> Symbols {
+    characters.iter().map(|&byte| byte.into()).collect()
+}
+
+impl Cause<'_> {
+    /// Its name in [`NAMED`], or else one made of its action and its example.
+    pub fn name(&self) -> Name {
+        let standard = self.profile.standard();
+        let Some(named) = NAMED.iter().find(|named| (named.shape)(self)) else { return self.made_up_name() };
+        // Hints say how to meet a standard, and a comparison has none.
+        let has_hint = !self.profile.is_comparison() && !does!(self, Unexplained) && (named.hint_if)(self);
+        let clause = named.clauses.iter().find(|(own, _)| *own == standard).map(|(_, clause)| *clause);
+        Name { id: named.id.into(), hint: if has_hint { named.hint } else { "" }, clause }
+    }
+
+    fn made_up_name(&self) -> Name {
+        let verb = match self.action() {
+            Some(Fail(_)) => "faults-on",
+            _ if self.rejects() => "rejects",
+            _ if self.accepts() => "accepts",
+            Some(Drop) => "drops",
+            Some(Keep | Unconverted) => "keeps",
+            Some(ReplaceEachByte | ReplaceEachUnit) => "replaces",
+            Some(Escape) => "escapes",
+            Some(DecodeUnchecked | Unescape) => "misdecodes",
+            _ => "mishandles",
+        };
+        let should = if self.level == Level::Should { "-needlessly" } else { "" };
+        let may_be_meant = matches!(self.action(), Some(Fail(class)) if class != "panic")
+            && self.outline.rarest > Family::Gap;
+        let hint = if may_be_meant {
+            "if it means to reject this way, declare the error with --rejects-with"
+        } else {
+            ""
+        };
+        Name { id: format!("{verb}-{}{should}", self.outline.noun().0), hint, clause: None }
+    }
+
+    fn rule(&self) -> Option<&Rule> {
+        self.departure.rule()
+    }
+
+    fn list(&self) -> Option<&ListChange> {
+        if let Departure::List(change) = self.departure { Some(change) } else { None }
+    }
+
+    fn action(&self) -> Option<&Action> {
+        self.rule().map(|rule| &rule.action)
+    }
+
+    fn stage(&self) -> Option<Stage> {
+        self.rule().map(|rule| rule.stage)
+    }
+
+    fn extent(&self) -> Option<Extent> {
+        self.rule().map(|rule| rule.extent)
+    }
+
+    fn row(&self) -> Symbols {
+        self.rule().map(|rule| rule.condition.symbols()).unwrap_or_default()
+    }
+
+    fn role(&self) -> Role {
+        self.profile.role()
+    }
+
+    fn encodes(&self) -> bool {
+        self.role() == Role::Encodes
+    }
+
+    fn decodes(&self) -> bool {
+        self.role() == Role::Decodes
+    }
+
+    /// Whether its row has symbols of `class`, and no others.
+    fn is_about(&self, class: &Symbols) -> bool {
+        !self.row().is_empty() && self.row().is_subset(class)
+    }
+
+    fn is_about_only(&self, characters: &[u8]) -> bool {
+        self.is_about(&set(characters))
+    }
+
+    /// Whether the one token of its example that matters is of this family.
+    fn is_a(&self, family: Family) -> bool {
+        matches!(self.outline.classes[..], [only] if only.family() == family)
+    }
+
+    fn is_unconditional(&self) -> bool {
+        self.departure.complexity() < 4
+    }
+
+    fn is_anchored(&self) -> bool {
+        self.extent() == Some(Extent::Match) && self.rule().is_some_and(|rule| rule.condition.is_anchored())
+    }
+
+    fn needs_an_earlier_match(&self) -> bool {
+        let mut others = self.rule().into_iter().flat_map(|rule| &rule.condition.elsewhere);
+        others
+            .any(|other| other.present && other.side == Side::Earlier && other.symbols.overlaps(&self.row()))
+    }
+
+    fn writes(&self, text: &[u8]) -> bool {
+        matches!(self.action(), Some(Write(own)) if own == text)
+    }
+
+    fn gives_up(&self) -> bool {
+        self.action().is_some_and(Action::gives_up)
+    }
+
+    /// Whether it writes the escape of a character, and that once.
+    fn escapes(&self) -> bool {
+        does!(self, Escape) && self.stage() >= Some(Stage::Convert) && !self.decodes()
+    }
+
+    fn unescapes(&self) -> bool {
+        does!(self, Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeOrReject(_))
+    }
+
+    fn leaves_raw(&self, class: &Symbols) -> bool {
+        self.encodes() && does!(self, Keep) && self.is_about(class)
+    }
+
+    /// Whether it leaves some of `characters` raw under a WHATWG profile that has this set.
+    fn is_raw_in(&self, own: EncodeSet, characters: &[u8]) -> bool {
+        self.profile.standard() == Standard::Whatwg
+            && self.profile.has_set(own)
+            && self.leaves_raw(&set(characters))
+    }
+
+    fn rejects(&self) -> bool {
+        matches!(self.example.actual, Value::Error(_))
+    }
+
+    fn accepts(&self) -> bool {
+        matches!(self.example.expected, Value::Error(_))
+    }
+
+    fn has_wrong_type(&self) -> bool {
+        let shape = |value: &Value| (value.data().is_some(), value.as_pairs().is_some());
+        let Example { expected, actual, .. } = self.example;
+        does!(self, Unexplained)
+            && [expected, actual].iter().all(|it| it.error_class().is_none())
+            && shape(expected) != shape(actual)
+    }
+
+    /// Whether its example has a wrong value, and no error on either side.
+    fn is_wrong_value(&self) -> bool {
+        [&self.example.expected, &self.example.actual].iter().all(|side| side.error_class().is_none())
+    }
+
     /// Whether it takes a malformed escape with this tail for a good one, although it can tell a bare %.
     fn misreads(&self, tail: Tail) -> bool {
-        self.is(Class::Malformed(tail))
-            && (self.is_wrong_value() || self.shows(&[Accepts]))
-            && !self.shows(&[Unchanged])
-    }
-
-    fn has_a_bad_escape(&self) -> bool {
-        self.has_a(Family::Malformed) || self.has_a(Family::BadUtf8)
-    }
-
-    fn has_a_dot_segment(&self) -> bool {
-        self.case.input.split(|byte| b"/\\".contains(byte)).any(|segment| dots(segment).is_some())
+        let is_taken = !does!(self, Keep | Drop) && self.example.actual.error_class().is_none();
+        is_taken
+            && self.outline.classes == [Class::Malformed(tail)]
+            && !self.row().contains(malformed(Tail::Nothing))
     }
 }
 
-/// The id and summary of each named cause.
+/// The id of each named cause, and what it is about.
 pub fn named_causes() -> impl Iterator<Item = (&'static str, &'static str)> {
-    NAMED.iter().map(|named| (named.id, named.summary))
+    NAMED.iter().map(|named| (named.id, named.about))
 }

@@ -3,6 +3,7 @@
 pub mod answer;
 mod json;
 pub mod pairs;
+pub mod show;
 pub mod wtf8;
 
 pub use answer::{IntoValue, Value};
@@ -32,6 +33,33 @@ pub enum Takes {
     Text,
     /// A list of names and values, held flat as [`pairs`] describes.
     Pairs,
+}
+
+/// Why a subject's process had to be restarted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fatality {
+    /// It died.
+    Crash,
+    /// It gave no answer in time.
+    Hang,
+    /// Its answer had no end.
+    Flood,
+}
+
+impl Fatality {
+    /// The class that reports and baselines have for it.
+    fn class(self) -> &'static str {
+        match self {
+            Self::Crash => "crash",
+            Self::Hang => "hang",
+            Self::Flood => "flood",
+        }
+    }
+
+    /// The answer that stands for it.
+    pub(crate) fn answer(self, detail: impl std::fmt::Display) -> Value {
+        Value::Fault(format!("{}: {detail}", self.class()))
+    }
 }
 
 impl Strings {
@@ -122,17 +150,21 @@ impl Value {
         }
     }
 
-    /// Whether the subject's process died, hung or flooded its output, and had to be restarted.
-    pub fn is_fatal(&self) -> bool {
-        match self {
-            Self::Fault(_) => matches!(self.error_class(), Some("crash" | "hang" | "flood")),
-            _ => false,
-        }
+    /// What became of the subject's process, if it had to be restarted.
+    pub fn fatality(&self) -> Option<Fatality> {
+        let class = self.error_class().filter(|_| matches!(self, Self::Fault(_)))?;
+        [Fatality::Crash, Fatality::Hang, Fatality::Flood]
+            .into_iter()
+            .find(|fatality| fatality.class() == class)
     }
 
-    /// Whether the subject gave no answer in time.
+    /// Whether the subject's process had to be restarted.
+    pub fn is_fatal(&self) -> bool {
+        self.fatality().is_some()
+    }
+
     pub(crate) fn is_hang(&self) -> bool {
-        self.is_fatal() && self.error_class() == Some("hang")
+        self.fatality() == Some(Fatality::Hang)
     }
 
     /// How many bytes of text it holds.

@@ -61,6 +61,6 @@ fn as_hashed(profile: &Profile, answer: &mut Value) {
 }
 
 /// A digest as a baseline writes it.
-pub(super) fn hex(digest: u64) -> String {
+pub fn hex(digest: u64) -> String {
     format!("{digest:016x}")
 }

@@ -1,13 +1,11 @@
-//! Triggers: what in an input sets off a known cause, so that it can be masked and another cause can show.
+//! Hazards: what in an input kills or hangs the subject, so that later inputs can go without it.
+//!
+//! Sweeps are masked with these, so what is learnt from a witness is part of what baselines store.
 
-use super::{Mark, Symptom};
-use crate::Level;
-use crate::token::{Class, Family, Syntax, Tail, Token};
+use crate::token::{Class, Family, Syntax, Token, significant};
 
 /// After this many witnesses of one shape, a trigger covers their whole families.
-const WITNESSES_FOR_FAMILY: usize = 8;
-/// The same where each witness costs restarts.
-const FATAL_WITNESSES_FOR_FAMILY: usize = 3;
+const WITNESSES_FOR_FAMILY: usize = 3;
 /// A witness with more tokens that matter is taken to fail for its length.
 const MAX_ELEMENTS: usize = 16;
 
@@ -38,9 +36,8 @@ impl Element {
 
 #[derive(Debug, Clone)]
 struct Trigger {
-    cause: String,
-    gross: Mark,
-    fatal: bool,
+    /// None for a limit on the length of inputs.
+    cause: Option<String>,
     /// Tokens that an input has in this order, not necessarily side by side.
     elements: Vec<Element>,
     min_len: usize,
@@ -74,18 +71,18 @@ pub enum Masked {
 
 /// All known triggers of one subject.
 #[derive(Debug, Clone)]
-pub struct Triggers {
+pub struct Hazards {
     syntax: Syntax,
     known: Vec<Trigger>,
 }
 
-impl Triggers {
+impl Hazards {
     pub(crate) fn new(syntax: Syntax) -> Self {
         Self { syntax, known: Vec::new() }
     }
 
     /// Records that the minimal input `witness` sets off `cause`.
-    pub(crate) fn learn(&mut self, cause: &str, mark: Mark, fatal: bool, witness: &[u8], long: bool) {
+    pub(crate) fn learn(&mut self, cause: &str, witness: &[u8], long: bool) {
         let mut tokens = self.syntax.tokens(witness);
         tokens.retain(|token| !token.class.is_neutral());
         if tokens.len() > MAX_ELEMENTS {
@@ -94,7 +91,7 @@ impl Triggers {
         let min_len = if long || tokens.is_empty() { witness.len() } else { 0 };
         let min_pairs = self.syntax.pair_count(witness);
         let same_shape = |known: &Trigger| {
-            (&*known.cause, known.gross) == (cause, mark.gross())
+            known.cause.as_deref() == Some(cause)
                 && known
                     .elements
                     .iter()
@@ -109,109 +106,45 @@ impl Triggers {
                 whole_family: false,
                 lower_case: true,
             };
-            let (cause, elements) = (cause.into(), tokens.iter().map(element).collect());
-            self.known.push(Trigger {
-                cause,
-                gross: mark.gross(),
-                fatal,
-                elements,
-                min_len,
-                min_pairs,
-                witnesses: 0,
-            });
+            let (cause, elements) = (Some(cause.into()), tokens.iter().map(element).collect());
+            self.known.push(Trigger { cause, elements, min_len, min_pairs, witnesses: 0 });
             self.known.len() - 1
         });
         let trigger = &mut self.known[index];
         trigger.witnesses += 1;
         (trigger.min_len, trigger.min_pairs) =
             (trigger.min_len.min(min_len), trigger.min_pairs.min(min_pairs));
-        // A lone token is cheap to learn class by class, and a family would mask far too much.
-        let widen = if fatal {
-            FATAL_WITNESSES_FOR_FAMILY
-        } else if tokens.len() > 1 || long {
-            WITNESSES_FOR_FAMILY
-        } else {
-            usize::MAX
-        };
         for (element, token) in trigger.elements.iter_mut().zip(&tokens) {
             element.classes[token.class.index()] = true;
             element.lower_case &= token.is_lower_case_escape(witness);
             element.text.take_if(|text| *text != witness[token.span.clone()]);
-            let varied = if fatal {
-                element.text.is_none()
-            } else {
-                element.classes.iter().filter(|&&seen| seen).count() > 3
-            };
-            element.whole_family |= trigger.witnesses >= widen && varied;
-            // Shrinking cuts any malformed escape down to a bare %, so that stands for them all.
-            element.whole_family |= !fatal && token.class == Class::Malformed(Tail::Nothing);
+            element.whole_family |= trigger.witnesses >= WITNESSES_FOR_FAMILY && element.text.is_none();
         }
     }
 
     /// Records that inputs of at least `min_len` bytes may hang the subject.
     pub(crate) fn learn_length(&mut self, min_len: usize) {
-        let (cause, gross) = (String::new(), Mark { level: Level::Must, symptom: Symptom::Hang });
-        self.known.push(Trigger {
-            cause,
-            gross,
-            fatal: true,
-            elements: Vec::new(),
-            min_len,
-            min_pairs: 0,
-            witnesses: 1,
-        });
+        self.known.push(Trigger { cause: None, elements: Vec::new(), min_len, min_pairs: 0, witnesses: 1 });
     }
 
-    /// Only those that kill or hang the subject.
-    pub(crate) fn fatal_only(&self) -> Self {
-        Self {
-            syntax: self.syntax,
-            known: self.known.iter().filter(|trigger| trigger.fatal).cloned().collect(),
-        }
+    /// Whether `input` has none of them.
+    pub fn spares(&self, input: &[u8]) -> bool {
+        matches!(self.mask(input), Masked::Untouched)
     }
 
-    /// Whether any input is known to kill or hang the subject.
-    pub fn has_hazards(&self) -> bool {
-        self.known.iter().any(|trigger| trigger.fatal)
-    }
-
-    /// Whether `input` has a known trigger of a wrong answer like `mark`, and whether it has any at all.
-    pub(crate) fn accounts_for(&self, input: &[u8], tokens: &[Token], mark: Mark) -> (bool, bool) {
-        let pairs = self.syntax.pair_count(input);
-        let present = self.known.iter().filter(|trigger| trigger.matches(input, tokens, pairs));
-        present.fold((false, false), |(alike, _), trigger| (alike || trigger.gross == mark.gross(), true))
-    }
-
-    /// Whether only a part of `witness` is a trigger of some other cause that goes wrong like `mark`.
-    pub(crate) fn has_simpler(&self, cause: &str, witness: &[u8], mark: Mark) -> bool {
+    /// Whether only a part of `witness` is a trigger of another cause than `cause`, one of those that are `alike`.
+    pub(crate) fn has_simpler(&self, cause: &str, witness: &[u8], alike: impl Fn(&str) -> bool) -> bool {
         let (tokens, pairs) = (self.syntax.tokens(witness), self.syntax.pair_count(witness));
-        let own = super::core(&tokens).len();
         let explains = |trigger: &Trigger| {
-            let alike = trigger.gross == mark.gross() || mark.is_transparent();
-            // What one fault cuts off cannot be rejected, and the cut can fall inside a character.
-            let knock_on = trigger.gross.symptom == Symptom::Other
-                && (mark.symptom == Symptom::Accepts
-                    || mark.symptom == Symptom::Rejects && trigger.elements.is_empty());
-            !trigger.cause.is_empty()
-                && trigger.cause != cause
-                && trigger.elements.len() < own
-                && (alike || knock_on)
+            trigger.cause.as_deref().is_some_and(|other| other != cause && alike(other))
+                && trigger.elements.len() < significant(&tokens).len()
         };
         self.known.iter().any(|trigger| explains(trigger) && trigger.matches(witness, &tokens, pairs))
     }
 
-    /// `input` with a neutral letter in place of each known trigger.
+    /// `input` with a neutral letter in place of each of them.
     pub fn mask(&self, input: &[u8]) -> Masked {
-        self.mask_where(input, |_| true)
-    }
-
-    /// `input` with a neutral letter in place of what is known to kill or hang the subject.
-    pub fn defuse(&self, input: &[u8]) -> Masked {
-        self.mask_where(input, |trigger| trigger.fatal)
-    }
-
-    fn mask_where(&self, input: &[u8], wanted: impl Fn(&Trigger) -> bool) -> Masked {
-        if !self.known.iter().any(&wanted) {
+        if self.known.is_empty() {
             return Masked::Untouched;
         }
         let mut cleaned: Option<Vec<u8>> = None;
@@ -219,8 +152,7 @@ impl Triggers {
         for _ in 0..6 {
             let input = cleaned.as_deref().unwrap_or(input);
             let (tokens, pairs) = (self.syntax.tokens(input), self.syntax.pair_count(input));
-            let present =
-                self.known.iter().filter(|trigger| wanted(trigger) && trigger.matches(input, &tokens, pairs));
+            let present = self.known.iter().filter(|trigger| trigger.matches(input, &tokens, pairs));
             let Some(elements) = present.map(Trigger::rarest).collect::<Option<Vec<_>>>() else { break };
             if elements.is_empty() {
                 return cleaned.map_or(Masked::Untouched, Masked::Cleaned);

@@ -1,0 +1,91 @@
+//! One departure of a fitted model, with the answers that show it.
+
+use std::collections::HashSet;
+
+use super::evidence::Observed;
+use super::scattered::Template;
+use crate::model::{Departure, Reference};
+use crate::outline::Outline;
+use crate::profile::Level;
+use crate::token::Class;
+
+/// How many examples a departure keeps, unless it has one for each character.
+const FEW_EXAMPLES: usize = 4;
+
+/// How a departure or a crash stands to the baseline.
+#[derive(Debug, Clone)]
+pub enum Standing {
+    New,
+    Accepted,
+    /// It was accepted, but did not reach as far as this answer.
+    Spread(Observed),
+}
+
+pub struct Part {
+    pub departure: Departure,
+    /// The answer that it was fitted to.
+    pub witness: Observed,
+    /// Wrong answers that it has a hand in. Without one, it is a choice.
+    pub examples: Vec<Observed>,
+    /// Whether some answer is known on which it applies and should not.
+    pub has_exceptions: bool,
+    /// The cause that a baseline has it under, or for a choice there an empty one.
+    pub id: Option<String>,
+    pub standing: Standing,
+    /// That of the model when it last changed.
+    pub(super) revision: usize,
+    pub(super) template: Option<Template>,
+    /// The characters and kinds of token that its examples show.
+    pub(super) kinds: HashSet<(Option<u8>, Vec<Class>)>,
+}
+
+impl Part {
+    pub fn new(departure: Departure, witness: &Observed) -> Self {
+        let (examples, witness) = (Vec::from_iter(witness.level.map(|_| witness.clone())), witness.clone());
+        let (standing, (has_exceptions, id, revision, template, kinds)) = (Standing::New, Default::default());
+        Self { departure, witness, examples, has_exceptions, id, standing, revision, template, kinds }
+    }
+
+    pub fn is_fault(&self) -> bool {
+        !self.examples.is_empty()
+    }
+
+    pub fn level(&self) -> Option<Level> {
+        self.examples.iter().filter_map(|example| example.level).max()
+    }
+
+    /// Whether it applies only to long inputs or to many pairs.
+    pub fn needs_length(&self) -> bool {
+        self.departure
+            .rule()
+            .is_some_and(|rule| rule.condition.min_length > 5 || rule.condition.min_pairs > 6)
+    }
+
+    /// Keeps `observed` if it shows the departure on another character or kind of token than its examples do.
+    pub(super) fn add_example(&mut self, observed: &Observed, reference: &Reference) {
+        let is_per_character = self.departure.rule().is_some_and(|rule| rule.condition.row.len() == 1);
+        let is_full = !is_per_character && self.examples.len() >= FEW_EXAMPLES;
+        if is_full || observed.input.len() > self.witness.input.len() + 9 || observed.level != self.level() {
+            return;
+        }
+        let [new, own] =
+            [observed, &self.witness].map(|it| Outline::of(&reference.profile, reference.strings, &it.input));
+        let size = |it: &Outline| it.classes.len() + it.letters.len();
+        if size(&new) <= size(&own) && (size(&own) <= 1 || self.examples.len() < FEW_EXAMPLES) {
+            let kind =
+                |it: Outline| (it.member(), if it.member().is_some() { Vec::new() } else { it.classes });
+            self.kinds.insert(kind(own));
+            self.examples.extend(self.kinds.insert(kind(new)).then(|| observed.clone()));
+        }
+    }
+
+    /// Records that it reaches `observed`, which no baseline has accepted.
+    pub(super) fn spread_to(&mut self, observed: &Observed) {
+        if self.examples.len() < FEW_EXAMPLES || observed.level > self.level() {
+            self.examples.push(observed.clone());
+        }
+        if matches!(self.standing, Standing::Accepted) {
+            self.standing = Standing::Spread(observed.clone());
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Fitting a departure to a counterexample: an input on which the model and the function disagree.
+//!
+//! 1. List the departures that put the counterexample right ([`candidates`]).
+//! 2. Ask the function where each applies ([`position`]) and to which other symbols ([`members`]).
+//! 3. Keep the one that mends the most predictions and breaks the fewest. Of equals, keep the simplest.
+
+use std::cmp::Reverse;
+
+use super::candidates::{self, Candidate};
+use super::evidence::{Evidence, Observed, Oracle, Trial};
+use super::members::Substitutions;
+use super::position;
+use crate::Result;
+use crate::model::condition::Condition;
+use crate::model::{Model, Rule, Site};
+
+/// How many candidates have their position looked into, and how many of those their sets.
+const FINALISTS: [usize; 2] = [48, 20];
+
+/// The search for one departure.
+pub struct Fitting<'a> {
+    pub(super) model: Model<'a>,
+    pub(super) evidence: &'a mut Evidence,
+    pub(super) oracle: &'a mut dyn Oracle,
+    pub(super) witness: Observed,
+    pub(super) sites: Vec<Site>,
+    pub(super) substitutions: Substitutions,
+    /// The witness's rearrangements.
+    pub(super) near: Trial,
+    /// Those, and a sample of all other answers.
+    pub(super) far: Trial,
+}
+
+/// A departure that was found.
+pub struct Fit {
+    pub candidate: Candidate,
+    /// How many more predictions it makes right.
+    pub gain: isize,
+    /// Whether some answer is known on which it applies and should not.
+    pub has_exceptions: bool,
+}
+
+impl<'a> Fitting<'a> {
+    pub fn start(
+        model: Model<'a>,
+        evidence: &'a mut Evidence,
+        oracle: &'a mut dyn Oracle,
+        witness: Observed,
+    ) -> Result<Self> {
+        let inputs = position::rearrangements(model.reference.profile.syntax(), &witness.input);
+        let mut inputs: Vec<_> = inputs.into_iter().filter(|input| input.len() < 1 << 15).collect();
+        inputs.sort();
+        inputs.dedup();
+        let mut observed: Vec<_> = evidence.ask(oracle, &inputs)?.into_iter().flatten().collect();
+        observed.push(witness.clone());
+        let (mut near, mut far) = (Trial::default(), Trial::default());
+        near.add(&model, observed.iter().cloned());
+        far.add(&model, observed.into_iter().chain(evidence.sample().cloned()));
+        let sites = model.sites(&witness.input);
+        Ok(Self { model, evidence, oracle, witness, sites, substitutions: Substitutions::new(), near, far })
+    }
+
+    /// The best departure with an action, unless that would only be a piece of something that no action describes.
+    pub fn explained(&mut self) -> Result<Option<Fit>> {
+        let mut finalists = Vec::new();
+        for placed in self.placed(candidates::all(&self.model, &self.witness, &self.sites)) {
+            finalists.push((self.widen(placed.clone(), false)?.0, placed));
+        }
+        let substituted = self.substitutions.iter().collect::<std::collections::BTreeMap<_, _>>();
+        self.far.add(&self.model, substituted.into_values().flatten().map(|it| it.observed.clone()));
+
+        // What a candidate mends is quick to count, and bounds its gain.
+        let mut finalists: Vec<_> = finalists
+            .into_iter()
+            .map(|(wide, placed)| (self.far.mended_by(&wide.added_to(&self.model)), wide, placed))
+            .collect();
+        finalists.sort_by_key(|(mended, wide, _)| (Reverse(*mended), wide.departure.complexity()));
+        let mut best: Option<(position::Merit, Candidate, Candidate)> = None;
+        let mut refined = 0;
+        for (mended, wide, placed) in finalists {
+            if best.as_ref().is_some_and(|(merit, ..)| merit.0 >= mended.cast_signed()) {
+                break;
+            }
+            let mut outcome = (position::merit(&self.model, &self.far, &wide), wide);
+            if outcome.0.0 < mended.cast_signed() && refined < 3 {
+                refined += 1;
+                outcome = self.with_exceptions(outcome.1);
+            }
+            if outcome.0.0 <= 0 {
+                outcome = (position::merit(&self.model, &self.far, &placed), placed.clone());
+            }
+            if best.as_ref().is_none_or(|(merit, ..)| outcome.0 > *merit) {
+                best = Some((outcome.0, outcome.1, placed));
+            }
+        }
+        let Some(((gain, _), mut candidate, placed)) = best.filter(|(merit, ..)| merit.0 > 0) else {
+            return Ok(None);
+        };
+        let (thorough, is_stopgap) = self.widen(placed, true)?;
+        // Exceptions may have changed the condition's shape, and then its sets stay as they are.
+        if position::merit(&self.model, &self.far, &thorough).0 >= gain {
+            candidate = thorough;
+        }
+        if is_stopgap || self.is_ad_hoc(&candidate) {
+            return Ok(None);
+        }
+        Ok(Some(self.settle(candidate, gain)))
+    }
+
+    /// Whether `candidate` only restates the witness: it asks for much, or most of the witness's kin stay missed.
+    fn is_ad_hoc(&self, candidate: &Candidate) -> bool {
+        let Some(Rule { condition, action, .. }) = candidate.departure.rule() else { return false };
+        let asks = condition.complexity() - condition.row.len().saturating_sub(1);
+        let is_word = condition.row.len() > 3;
+        let mended = self.near.mended_by(&candidate.added_to(&self.model));
+        let is_narrow = action.has_constant() && (asks > 0 || condition.row.len() > 1) || asks > 1;
+        !is_word && (asks > 2 || is_narrow && 4 * mended < self.near.missed.len())
+    }
+
+    /// The best departure that says only where the answers are not as predicted.
+    pub fn unexplained(&mut self) -> Result<Option<Fit>> {
+        let Some(placed) = self.placed(candidates::unexplained(&self.sites)).into_iter().next() else {
+            return Ok(None);
+        };
+        let wide = self.widen(placed, false)?.0;
+        let ((gain, _), candidate) = self.with_exceptions(wide);
+        Ok(Some(self.settle(candidate, gain)))
+    }
+
+    /// The most promising of `candidates`, each in the position that suits the witness's rearrangements best.
+    fn placed(&self, candidates: Vec<Candidate>) -> Vec<Candidate> {
+        let (model, witness) = (&self.model, &*self.witness);
+        let promise = |candidate: &Candidate| {
+            let anywhere = candidate.changed(|rule| {
+                rule.condition = Condition { row: rule.condition.row.clone(), ..Default::default() };
+            });
+            let mended = [candidate, &anywhere].map(|it| self.near.mended_by(&it.added_to(model)));
+            (Reverse(mended[0].max(mended[1])), anywhere.departure.complexity())
+        };
+        let (mut conditional, whole): (Vec<_>, Vec<_>) =
+            candidates.into_iter().partition(|it| it.origin.is_some());
+        conditional.sort_by_cached_key(promise);
+        conditional.truncate(FINALISTS[0]);
+        let place = |candidate| {
+            position::climb(model, &self.near, witness, candidate, |it| position::moves(model, it))
+        };
+        let mut placed: Vec<_> = conditional.into_iter().map(place).collect();
+        placed.sort_by_key(|(merit, _)| Reverse(*merit));
+        placed.dedup_by(|a, b| a.1.departure == b.1.departure);
+        placed.truncate(FINALISTS[1]);
+        whole.into_iter().map(place).chain(placed).map(|(_, candidate)| candidate).collect()
+    }
+
+    /// `candidate` with the exceptions that keep it from breaking predictions.
+    fn with_exceptions(&self, candidate: Candidate) -> (position::Merit, Candidate) {
+        // Narrowing it changes nothing where it does not apply.
+        let with = candidate.added_to(&self.model);
+        let bit = 1 << if candidate.is_first { 0 } else { self.model.departures.len() };
+        let touched = |all: &[Observed]| {
+            all.iter().filter(|it| with.predict(&it.input).applied & bit != 0).take(300).cloned().collect()
+        };
+        let trial = Trial { missed: touched(&self.far.missed), predicted: touched(&self.far.predicted) };
+        let steps = |candidate: &Candidate| position::exceptions(&self.model, &trial, candidate);
+        let (_, candidate) = position::climb(&self.model, &trial, &self.witness, candidate.clone(), steps);
+        (position::merit(&self.model, &self.far, &candidate), candidate)
+    }
+
+    /// Keeps some answers that only `candidate` predicts, so that no later departure undoes it unnoticed.
+    fn settle(&mut self, candidate: Candidate, gain: isize) -> Fit {
+        let with = candidate.added_to(&self.model);
+        let mended = self.near.missed.iter().filter(|it| it.is_predicted_by(&with)).take(24);
+        self.evidence.keep_decisive([&self.witness].into_iter().chain(mended).cloned());
+        let has_exceptions = self.far.broken_by(&with).next().is_some();
+        Fit { candidate, gain, has_exceptions }
+    }
+}

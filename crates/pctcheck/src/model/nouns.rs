@@ -1,0 +1,127 @@
+//! What to call sets of symbols in a sentence.
+
+use super::classes::{self, NAMED, escapes_of};
+use super::symbol::{EDGE, ESCAPE, FLAW, GAP, MALFORMED, Reading, Symbol, Symbols};
+use crate::profile::Layout;
+use crate::value::{Value, show};
+
+/// By [`Tail`](crate::token::Tail), [`Flaw`](crate::token::Flaw) and [`Gap`](crate::token::Gap).
+#[rustfmt::skip]
+const KINDS: [&[&str]; 3] = [
+    &["a % without digits", "an escape with one digit", "an escape with a sign or a space",
+        "an escape with a non-ASCII digit", "%uXXXX"],
+    &["a stray UTF-8 continuation byte", "truncated UTF-8", "overlong UTF-8", "a surrogate in UTF-8",
+        "UTF-8 above U+10FFFF", "a UTF-8 lead byte above F7"],
+    &["the empty input", "an empty piece between ampersands", "a pair with an empty name",
+        "a pair with an empty value", "a name without =", "a repeated name"],
+];
+
+/// A constant, as a sentence can hold it.
+pub fn literal(text: &[u8]) -> String {
+    match text {
+        b"" => "nothing".into(),
+        b" " => "a space".into(),
+        b"\xEF\xBF\xBD" => "U+FFFD".into(),
+        _ if text.iter().all(u8::is_ascii_alphabetic) => format!("\"{}\"", String::from_utf8_lossy(text)),
+        _ => show::value(&Value::Text(text.into())),
+    }
+}
+
+/// `a, b and c`, or with more than `most` items `a, b and 5 more`.
+pub fn listed(mut items: Vec<String>, most: usize) -> String {
+    if items.len() > most {
+        let rest = items.split_off(most - 1).len();
+        items.push(format!("{rest} more"));
+    }
+    match items.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The one text that `row` matches, whatever the case of its hex digits.
+pub fn spelled(row: &[Symbols], reading: Reading) -> Option<Vec<u8>> {
+    let piece = |set: &Symbols| match *set.ranges().next()?.start() {
+        ESCAPE..MALFORMED if reading != Reading::Escapes && set.is_subset(&classes::PERCENT) => {
+            Some("%".into())
+        }
+        first @ ESCAPE..MALFORMED => {
+            set.is_subset(&escapes_of(&[first as u8])).then(|| format!("%{:02X}", first as u8))
+        }
+        MALFORMED..FLAW => set.is_subset(&classes::PERCENT).then(|| "%".into()),
+        _ => char::from_u32(set.only()?).map(String::from),
+    };
+    row.iter().map(piece).collect::<Option<String>>().map(Vec::from)
+}
+
+pub fn of_symbols(set: &Symbols, reading: Reading, layout: Layout) -> String {
+    let others = set.complement().without(&Symbols::one(EDGE));
+    if others.len() < 0x1000 {
+        return if others.is_empty() {
+            "any character".into()
+        } else {
+            format!("anything but {}", of_symbols(&others, reading, layout))
+        };
+    }
+    let (mut rest, mut parts) = (set.clone(), Vec::new());
+    let ascii_spaces = Symbols::of([9..=10, 13..=13, 0x20..=0x20]);
+    if ascii_spaces.is_subset(&rest) && !classes::CONTROLS.is_subset(&rest) && !rest.contains(1) {
+        let is_unicode = rest.contains(0x3000) && rest.contains(0xA0);
+        parts.push(if is_unicode { "white space" } else { "ASCII white space" }.to_owned());
+        let spaces = classes::WHITE_SPACE.union(&Symbols::of([0x1C..=0x1F]));
+        rest = rest.without(&if is_unicode { spaces } else { spaces.within(&classes::ASCII) });
+    }
+    for (class, name) in NAMED.iter() {
+        let missing = class.without(&rest);
+        // A class with a few exceptions reads better than a long list of its members.
+        if missing.is_empty()
+            || missing.ranges().count() <= 4 && 5 * missing.len() < class.len() && class.len() > 30
+        {
+            let is_percent_alone = reading != Reading::Escapes && class.is_subset(&classes::ESCAPES);
+            let name = if is_percent_alone { format!("the % of {name}") } else { name.to_string() };
+            let exceptions =
+                || format!("{name} other than {}", listed(members(&missing, Reading::Escapes, layout), 6));
+            parts.push(if missing.is_empty() { name.clone() } else { exceptions() });
+            rest = rest.without(class);
+        }
+    }
+    parts.extend(members(&rest, reading, layout));
+    listed(parts, 6)
+}
+
+fn members(set: &Symbols, reading: Reading, layout: Layout) -> Vec<String> {
+    let between = |start: Symbol, end: Symbol| set.within(&Symbols::of([start..=end - 1]));
+    let mut parts = Vec::new();
+    match Vec::from_iter(between(0, 0x80).ranges().flatten().map(|symbol| symbol as u8))[..] {
+        [] => {}
+        [b' '] => parts.push("a space".into()),
+        [0] => parts.push("NUL".into()),
+        ref bytes => parts.push(show::characters(bytes.iter().copied())),
+    }
+    parts.extend(between(0x80, ESCAPE).ranges().map(|range| match range.into_inner() {
+        (first, last) if first == last => format!("U+{first:04X}"),
+        (first, last) => format!("U+{first:04X} to U+{last:04X}"),
+    }));
+    let escapes = between(ESCAPE, MALFORMED);
+    let bytes: Symbols = escapes.ranges().flatten().map(|symbol| symbol & 0xFF).collect();
+    let range = |range: std::ops::RangeInclusive<Symbol>| match range.clone().count() {
+        ..4 => Vec::from_iter(range.map(|byte| format!("%{byte:02X}"))).join(" "),
+        _ => format!("%{:02X}-%{:02X}", range.start(), range.end()),
+    };
+    if !bytes.is_empty() {
+        let mut list = Vec::from_iter(bytes.ranges().map(range)).join(" ");
+        if escapes.is_subset(&classes::LOWER_CASE_ESCAPES) {
+            list.make_ascii_lowercase();
+        }
+        parts.push(if reading == Reading::Escapes { list } else { format!("the % of {list}") });
+    }
+    for (start, names) in [MALFORMED, FLAW, GAP].into_iter().zip(KINDS) {
+        let present = (start..).zip(names).filter(|(symbol, _)| set.contains(*symbol));
+        let name = |(symbol, name): (Symbol, &&str)| match layout {
+            Layout::Path if symbol > GAP => "an empty segment".into(),
+            _ => name.to_string(),
+        };
+        parts.extend(present.map(name));
+    }
+    parts
+}
