@@ -30,6 +30,7 @@ use self::ill_formed::Ruling;
 use self::operation::Operation;
 pub(crate) use self::stages::Layout;
 pub(crate) use self::structure::sort_by_name;
+pub(crate) use self::url::dots;
 use crate::frame::Frame;
 use crate::token::Syntax;
 use crate::value::{Strings, Takes, Value, pairs, wtf8};
