@@ -66,6 +66,9 @@ pub fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Result<(R
     let mut all = vec![builtin_vectors(runner)];
     all.extend(sweeps(&runner.subject.profile, options.depth));
     let own_findings = run_all(runner, &all, options.vectors, &mut report)?;
+    if options.updating {
+        settle_model(runner, &all)?;
+    }
     let disturbed = runner.examiner.has_state || runner.triage.crashes.length_limit != first_limit;
     if runner.takes_digests && disturbed && report.incomplete.is_none() {
         retake_digests(runner, &all, options.updating, &mut report)?;
@@ -142,6 +145,20 @@ fn run_all(
     }
     report.note_gaps(triage);
     Ok(own_findings)
+}
+
+/// Runs the sweeps again until the model predicts them all, so that the next check finds nothing new.
+fn settle_model(runner: &mut Runner<'_>, sweeps: &[Sweep]) -> Result<()> {
+    for _ in 0..4 {
+        let before = runner.triage.revision();
+        if !runner.triage.has_let_go || runner.examiner.has_state {
+            break;
+        }
+        sweeps.iter().try_for_each(|sweep| runner.run(sweep).map(drop))?;
+        runner.triage.explain(&mut runner.examiner, Vec::new())?;
+        runner.triage.has_let_go = runner.triage.revision() != before;
+    }
+    Ok(())
 }
 
 /// Takes the digests again where they would not repeat: answers depend on earlier calls, or the first sweeps

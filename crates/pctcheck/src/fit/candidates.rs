@@ -9,7 +9,7 @@ use crate::model::condition::{Condition, Elsewhere, Side};
 use crate::model::list::{ListChange, WITHOUT_A_PARAMETER};
 use crate::model::symbol::{EDGE, Piece, Symbol, Symbols};
 use crate::model::{Departure, Extent, Model, Rule, Site, Stage, classes};
-use crate::profile::Layout;
+use crate::profile::{Layout, Role};
 use crate::value::{Value, pairs};
 
 /// With more pieces that matter, a text is taken as one word.
@@ -65,7 +65,7 @@ pub fn all(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Cand
     let mut proposed: Vec<_> =
         whole_departures(model, witness, sites).into_iter().map(|it| (it, None)).collect();
     for (index, site) in sites.iter().enumerate() {
-        for row in rows(site) {
+        for row in rows(model, site) {
             let rules = rules_for(model, witness, site, &row).into_iter();
             proposed.extend(rules.map(|rule| (Departure::Text(rule), Some((index, row.clone())))));
         }
@@ -86,16 +86,16 @@ pub fn all(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Cand
 }
 
 /// The candidates that say where the answer departs, and not how.
-pub fn unexplained(sites: &[Site]) -> Vec<Candidate> {
+pub fn unexplained(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Candidate> {
     let mut all = Vec::new();
     for (index, site) in
         sites.iter().enumerate().filter(|(_, it)| !matches!(it.stage, Stage::Convert | Stage::Output))
     {
         let telling = telling(&site.pieces);
-        for row in rows(site)
-            .into_iter()
-            .filter(|row| [row.start, row.end - 1].iter().all(|at| telling.contains(at)))
-        {
+        let is_fit = |row: &Range<usize>| {
+            [row.start, row.end - 1].iter().all(|at| telling.contains(at)) && !is_read_later(model, site, row)
+        };
+        for row in rows(model, site).into_iter().filter(is_fit) {
             let rule = rule_at(site, narrowest(site, &row), Extent::Match, Action::Unexplained);
             all.push(Candidate {
                 departure: Departure::Text(rule),
@@ -104,7 +104,16 @@ pub fn unexplained(sites: &[Site]) -> Vec<Candidate> {
             });
         }
     }
+    all.retain(|candidate| witness.is_predicted_by(&candidate.added_to(model)));
     all
+}
+
+/// Whether `row` has escaped bytes that make more sense at the stage which reads them as UTF-8.
+fn is_read_later(model: &Model<'_>, site: &Site, row: &Range<usize>) -> bool {
+    let is_high = |piece: &Piece| classes::HIGH_ESCAPES.contains(piece.symbol);
+    model.reference.has_utf8_stage()
+        && site.stage < Stage::Utf8
+        && site.pieces[row.clone()].iter().any(is_high)
 }
 
 /// The departures that have no condition.
@@ -148,6 +157,10 @@ fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<A
     let mut actions = ON_A_FIELD.to_vec();
     actions.retain(|action| match action {
         Action::Unconverted | Action::OnlyPlusConverted => matches!(site.stage, Stage::Convert | Stage::Utf8),
+        Action::Decode | Action::DecodeAsForm | Action::DecodeIfValid | Action::DecodeAsFormIfValid => {
+            site.stage <= Stage::Before
+                || matches!(model.reference.profile.role(), Role::Decodes | Role::Property)
+        }
         // That is all that a function which is applied twice can do.
         Action::ConvertAgain => site.stage == Stage::After && !model.reference.profile.applies_twice(),
         // In place of the conversion, these would take several faults for one.
@@ -163,10 +176,10 @@ fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<A
 }
 
 /// The stretches of a site that could be a rule's row.
-fn rows(site: &Site) -> Vec<Range<usize>> {
+fn rows(model: &Model<'_>, site: &Site) -> Vec<Range<usize>> {
     let (telling, count) = (telling(&site.pieces), site.pieces.len());
     let (Some(&first), Some(&last)) = (telling.first(), telling.last()) else { return Vec::new() };
-    if count > LONGEST_WORD || telling.len() > MOST_PIECES {
+    if count > LONGEST_WORD || telling.len() > MOST_PIECES || last - first > MOST_PIECES {
         let kinds: Symbols = site.pieces.iter().map(|piece| piece.symbol).collect();
         let is_word = count <= LONGEST_WORD && kinds.len() > 2 && kinds.is_subset(&classes::ASCII);
         return Vec::from_iter(is_word.then_some(0..count));
@@ -174,7 +187,11 @@ fn rows(site: &Site) -> Vec<Range<usize>> {
     let near = first.saturating_sub(1)..count.min(last + 4);
     let all = near.clone().flat_map(|start| (start + 1..=near.end).map(move |end| start..end));
     let touches = |row: &Range<usize>| telling.iter().any(|at| row.contains(at)) || row.len() == 1;
-    all.filter(|row| touches(row) && (row.len() <= 3 || *row == (first..last + 1))).collect()
+    let all = all.filter(|row| row.len() == 1 || !is_read_later(model, site, row));
+    all.filter(|row| {
+        touches(row) && (row.len() <= 3 || *row == (first..last + 1) && row.len() <= MOST_PIECES + 1)
+    })
+    .collect()
 }
 
 pub fn rule_at(site: &Site, condition: Condition, extent: Extent, action: Action) -> Rule {
@@ -224,6 +241,7 @@ fn rules_for(model: &Model<'_>, witness: &Observation, site: &Site, row: &Range<
                 .filter_map(|it| wrapping(it, &site.text[first.start..last.end]))
                 .map(|it| rule(extent, it)),
         );
+        written.retain(|_| !is_read_later(model, site, row));
         if site.stage == Stage::Input {
             written.extend([&b"&"[..], b"=", b"/"].map(Vec::from));
         }

@@ -1,12 +1,13 @@
 //! Which departures are one cause: those that one mistake in the code would make.
 
-use super::candidates::telling;
 use super::{Fitted, Part, places};
 use crate::model::action::Action;
 use crate::model::classes::{self, NON_ASCII};
 use crate::model::symbol::Symbols;
-use crate::model::{Bits, Departure, Extent, Model, Rule, Stage};
+use crate::model::{Bits, Departure, Extent, Model, Rule};
+use crate::outline::Outline;
 use crate::profile::Verdict;
+use crate::token::{Class, Family, Script, Tail};
 
 /// A departure that shows in wrong answers, with what its witness tells of it.
 struct Fault<'a> {
@@ -14,9 +15,7 @@ struct Fault<'a> {
     part: &'a Part,
     /// The other faults that apply to its witness, but for those that touch every input.
     beside: Bits,
-    /// What its witness is about.
-    symbols: Symbols,
-    has_reserved_name: bool,
+    outline: Outline,
 }
 
 impl Fitted {
@@ -68,19 +67,7 @@ impl Fitted {
         };
         let beside =
             places(prediction.applied | prediction.unexplained).filter(counts).map(|it| 1 << it).sum();
-        let sites = model.sites(&part.witness.input);
-        let stage = part.departure.rule().map_or(Stage::Before, |rule| rule.stage);
-        let sites = sites.iter().filter(|site| site.stage == stage || site.stage == Stage::Utf8);
-        let symbols =
-            sites.flat_map(|site| telling(&site.pieces).into_iter().map(|at| site.pieces[at].symbol));
-        let symbols = symbols.filter(|&symbol| classes::rarity(symbol) > 0).collect();
-        Fault {
-            place,
-            part,
-            beside,
-            symbols,
-            has_reserved_name: self.outline(&part.witness).has_reserved_name,
-        }
+        Fault { place, part, beside, outline: self.outline(&part.witness) }
     }
 
     /// Whether the part at `place` would give a wrong answer to one of its examples if all other faults were fixed.
@@ -101,24 +88,38 @@ impl Fault<'_> {
     /// Whether it is likely a piece of something that no action describes.
     fn is_patch(&self) -> bool {
         let Some(Rule { condition, action, .. }) = self.part.departure.rule() else { return false };
-        let is_one_of_many = condition.row.iter().any(|set| set.overlaps(&NON_ASCII) && set.len() < 16);
         let asks = condition.complexity().saturating_sub(usize::from(condition.is_anchored()));
-        let is_special = asks > 0 || is_one_of_many && action.has_constant();
+        let is_special = asks > 0 || action.has_constant() && condition.symbols().overlaps(&NON_ASCII);
         *action == Action::Unexplained
-            || condition.row.len() <= 3 && asks > 1
-            || is_special && self.beside != 0
+            || condition.row.len() <= 3 && (asks > 1 || is_special && self.beside != 0)
     }
 
-    /// Whether it is a patch on `other`: that applies to its witness, or the two witnesses have a symbol in common.
+    /// The least ordinary tokens of its witness, whether they are raw or escaped.
+    fn topics(&self) -> Vec<Class> {
+        let broadly = |class: &Class| match *class {
+            Class::EscapedAscii(byte) => Class::Ascii(byte),
+            Class::Char(script) | Class::EscapedChar(script) if script == Script::Astral => {
+                Class::Char(script)
+            }
+            Class::Char(_) | Class::EscapedChar(_) => Class::Char(Script::Latin1),
+            Class::Malformed(_) => Class::Malformed(Tail::Nothing),
+            other => other,
+        };
+        let all = Vec::from_iter(self.outline.classes.iter().map(broadly));
+        let rarest = all.iter().map(|class| class.family()).max();
+        all.into_iter().filter(|class| Some(class.family()) == rarest).collect()
+    }
+
+    /// Whether it is a patch on `other`: that applies to its witness, or the two are about the same token.
     fn patches(&self, other: &Self) -> bool {
-        let rarest = self.symbols.ranges().flatten().max_by_key(|&symbol| classes::rarity(symbol));
         let row = other.part.departure.rule().map(|rule| rule.condition.symbols()).unwrap_or_default();
-        let shares_a_symbol =
-            rarest.is_some_and(|it| row.contains(it) || other.is_patch() && other.symbols.contains(it));
-        let is_on_its_own = self.part.needs_length() && self.beside == 0;
-        self.is_patch()
-            && !is_on_its_own
-            && (self.beside >> other.place & 1 == 1 || self.beside == 0 && shares_a_symbol)
+        let is_shared = |topic: &Class| {
+            other.topics().contains(topic) || topic.ascii().is_some_and(|byte| row.contains(byte.into()))
+        };
+        let is_akin = self.beside == 0 && !self.part.needs_length() && self.topics().iter().any(is_shared);
+        // What goes wrong on ordinary data is more than a detail of what goes wrong on bad input.
+        let is_plainer = self.outline.rarest <= Family::Gap && other.outline.rarest > Family::Gap;
+        self.is_patch() && !is_plainer && (self.beside >> other.place & 1 == 1 || is_akin)
     }
 
     /// Whether one line of code would likely make both.
@@ -146,7 +147,7 @@ impl Fault<'_> {
         let falls_back = |rule: &Rule, set: &Symbols| {
             (rule.action.gives_up() || acts_alike) && rule.extent == Extent::Field && set.overlaps(&bad_input)
         };
-        let characters = NON_ASCII.union(&classes::SURROGATES);
+        let characters = NON_ASCII.union(&classes::SURROGATES).union(&classes::ESCAPED_CHARACTERS);
         let are_characters = a.is_subset(&characters) && b.is_subset(&characters);
         let is_common = matches!(
             own.action,
@@ -167,6 +168,9 @@ impl Fault<'_> {
                     || is_list(own) && is_list(theirs)
             }
             _ if own.condition.row.len() > 3 && theirs.condition.row.len() > 3 => true,
+            Action::Drop if a.union(&b).is_subset(&classes::WHITE_SPACE) && own.condition.is_anchored() => {
+                theirs.condition.is_anchored() && own.scope == theirs.scope
+            }
             _ if is_common => {
                 a.overlaps(&b) && (self.is_patch() || other.is_patch() || own.extent != Extent::Match)
             }
@@ -183,7 +187,7 @@ impl Fault<'_> {
             _ => false,
         };
         acts_alike && is_same_line
-            || self.has_reserved_name && other.has_reserved_name
+            || self.outline.has_reserved_name && other.outline.has_reserved_name
             || falls_back(own, &a) && falls_back(theirs, &b)
             || start_alike
             || writes_alike

@@ -11,7 +11,7 @@ use crate::alphabet::{SPECIAL_CHARS, escaped};
 use crate::model::action::Action;
 use crate::model::classes::{self, ACROSS_FAMILIES, NAMED, NON_ASCII};
 use crate::model::condition::Side;
-use crate::model::symbol::{self, EDGE, ESCAPE, GAP, Reading, Symbol, Symbols};
+use crate::model::symbol::{self, EDGE, ESCAPE, ESCAPED, GAP, Reading, Symbol, Symbols};
 use crate::model::{Rule, Stage};
 use crate::profile::Role;
 use crate::value::Value;
@@ -218,6 +218,9 @@ impl Fitting<'_> {
                 {
                     texts.extend(classes::ESCAPES.ranges().flatten().map(spelling));
                 }
+                if self.model.reference.reading(rule.stage) == Reading::EscapedCharacters {
+                    texts.extend(STAND_INS.iter().filter(|text| !text.is_ascii()).map(escaped));
+                }
                 let substitutions = self.substitute(place, &texts)?;
                 self.substitutions.insert(place, substitutions);
             }
@@ -242,7 +245,10 @@ impl Fitting<'_> {
             is_stopgap |= matches!(slot, Slot::Row(_))
                 && is_specific
                 && count(Effect::StillMissed) > count(Effect::Mends);
-            candidate = candidate.changed(|rule| *slot.of(rule) = slot.of(rule).union(&found));
+            let wider = candidate.changed(|rule| *slot.of(rule) = slot.of(rule).union(&found));
+            if self.witness.is_predicted_by(&wider.added_to(&self.model)) {
+                candidate = wider;
+            }
         }
         Ok((candidate, is_stopgap))
     }
@@ -255,8 +261,9 @@ impl Fitting<'_> {
         place: (usize, usize),
         mut found: Symbols,
     ) -> Result<Symbols> {
+        let characters = NON_ASCII.union(&classes::ESCAPED_CHARACTERS);
         let singles: Vec<_> = found
-            .within(&NON_ASCII)
+            .within(&characters)
             .ranges()
             .filter(|it| it.end() - it.start() < 4)
             .map(|it| *it.start())
@@ -267,11 +274,11 @@ impl Fitting<'_> {
         for single in singles {
             for direction in [-1, 1] {
                 let mut belongs = |distance: u32| -> Result<bool> {
-                    let c = single
-                        .checked_add_signed(direction * distance.cast_signed())
-                        .and_then(char::from_u32);
-                    let Some(c) = c.filter(|c| !c.is_ascii()) else { return Ok(false) };
-                    let substitution = self.substitute(place, &[c.to_string().into()])?;
+                    let symbol = single.checked_add_signed(direction * distance.cast_signed());
+                    let c = symbol.and_then(|symbol| char::from_u32(symbol % ESCAPED));
+                    let Some(c) = c.filter(|c| !c.is_ascii()).map(String::from) else { return Ok(false) };
+                    let substitution =
+                        self.substitute(place, &[if single < ESCAPED { c.into() } else { escaped(c) }])?;
                     Ok(matches!(self.effects(candidate, slot, &substitution)[..], [(_, Effect::Mends)]))
                 };
                 // The distance doubles up to a character that does not belong, and is then halved down to the edge.
@@ -285,7 +292,7 @@ impl Fitting<'_> {
                     if belongs(middle)? { inside = middle } else { outside = middle }
                 }
                 let end = single.saturating_add_signed(direction * inside.cast_signed());
-                found = found.union(&Symbols::of([single.min(end)..=single.max(end)]).within(&NON_ASCII));
+                found = found.union(&Symbols::of([single.min(end)..=single.max(end)]).within(&characters));
             }
         }
         Ok(found)
@@ -312,7 +319,7 @@ fn chosen(effects: &[(Symbol, Effect)], own: Symbol, row: Option<&Rule>) -> Symb
             let (mended, broken) = (mending.within(class), breaking.within(class).len());
             class.contains(own)
                 && !mended.is_subset(&family)
-                && mended.len() >= 3 + 4 * broken
+                && mended.len() >= class.len().min(3) + 4 * broken
                 && 2 * mended.len() > with(Effect::StillMissed).within(class).len()
         };
         let reach =

@@ -27,7 +27,7 @@ use crate::error::Result;
 use crate::model::{Bits, Departure, MAX_DEPARTURES, Model, Reference};
 use crate::outline::Outline;
 use crate::shrink;
-use crate::token::significant;
+use crate::token::{Family, significant};
 
 /// How many searches go to wrong answers in one run, and how many to answers that are allowed.
 const MOST_SEARCHES: [usize; 2] = [60, 14];
@@ -37,6 +37,8 @@ const EARLY_CHOICES: usize = 6;
 const MOST_UNEXPLAINED: usize = 4;
 /// How often the model may grow for one answer.
 const MOST_STEPS: usize = 40;
+/// How often one batch of answers is gone through.
+const MOST_ROUNDS: usize = 6;
 /// After this many answers that did not come again, the rest of a batch is left.
 const MOST_UNSTABLE: usize = 40;
 
@@ -92,21 +94,39 @@ impl Fitted {
         Outline::of(&self.reference.profile, self.reference.strings, &observed.input)
     }
 
-    /// Grows the model until it accounts for each of `answers`, the shortest input first.
+    /// Grows the model until it accounts for each of `answers`, the plainest input first.
     pub fn learn(&mut self, oracle: &mut dyn Oracle, mut answers: Vec<Observed>) -> Result<Leftover> {
-        answers.sort_by_key(|observed| observed.input.len());
         let started = self.revision;
-        let leftover = self.learn_each(oracle, &answers)?;
-        // A fault that was still unknown may be all that kept an earlier one from being explained.
-        let latest = self.parts[..self.explained()].iter().map(|part| part.revision).max().unwrap_or(0);
-        let is_early =
-            |part: &Part| part.departure.is_unexplained() && (started + 1..latest).contains(&part.revision);
-        if !self.parts.iter().any(|part| is_early(part) && part.id.is_none()) {
-            return Ok(leftover);
+        if answers.iter().any(|it| it.is_surprise_to(&self.model())) {
+            let is_exotic = |it: &Observed| it.input.len() > 40 || self.outline(it).rarest > Family::Gap;
+            answers.sort_by_cached_key(|it| (is_exotic(it), it.input.len()));
         }
-        self.parts
-            .retain(|part| !part.departure.is_unexplained() || part.revision <= started || part.id.is_some());
-        self.learn_each(oracle, &answers)
+        // A later departure may undo what an earlier one predicted, so the last round changes nothing.
+        for round in 1.. {
+            let before = self.revision;
+            let leftover = self.learn_each(oracle, &answers)?;
+            if self.revision == before || round == MOST_ROUNDS || !leftover.unstable.is_empty() {
+                return Ok(leftover);
+            } else if round == 1 {
+                self.forget_early_guesses(started);
+            }
+        }
+        unreachable!("the last round returns")
+    }
+
+    /// A fault that was still unknown may be all that kept an earlier one from being explained well.
+    fn forget_early_guesses(&mut self, since: usize) {
+        let is_guess = Vec::from_iter(
+            (0..self.parts.len()).map(|at| self.is_patch(at) || self.parts[at].has_exceptions),
+        );
+        let sound = self.parts.iter().zip(&is_guess).filter(|(_, is_guess)| !**is_guess);
+        let latest = sound.map(|(part, _)| part.revision).max().unwrap_or(0);
+        let mut is_guess = is_guess.into_iter();
+        self.parts.retain(|part| {
+            is_guess.next() == Some(false)
+                || part.id.is_some()
+                || !(since + 1..latest).contains(&part.revision)
+        });
     }
 
     fn learn_each(&mut self, oracle: &mut dyn Oracle, answers: &[Observed]) -> Result<Leftover> {

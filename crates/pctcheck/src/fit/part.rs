@@ -50,6 +50,11 @@ impl Part {
         !self.examples.is_empty()
     }
 
+    /// Its first example, or for a choice its witness.
+    pub fn shown_by(&self) -> &Observed {
+        self.examples.first().unwrap_or(&self.witness)
+    }
+
     pub fn level(&self) -> Option<Level> {
         self.examples.iter().filter_map(|example| example.level).max()
     }

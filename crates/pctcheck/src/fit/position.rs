@@ -181,7 +181,7 @@ pub fn climb(
 pub fn moves(model: &Model<'_>, candidate: &Candidate) -> Vec<Candidate> {
     let rules =
         candidate.departure.rule().map(|rule| neighbours(rule, model.reference.layout)).unwrap_or_default();
-    let moved = (!model.departures.is_empty())
+    let moved = (!model.departures.is_empty() && !candidate.departure.is_unexplained())
         .then(|| Candidate { is_first: !candidate.is_first, ..candidate.clone() });
     rules.into_iter().map(|rule| candidate.changed(|own| *own = rule)).chain(moved).collect()
 }

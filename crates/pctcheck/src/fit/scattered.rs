@@ -5,8 +5,8 @@ use super::members::Slot;
 use super::{Fitted, Part};
 use crate::alphabet::escaped;
 use crate::error::Result;
-use crate::model::classes::{NON_ASCII, WHITE_SPACE};
-use crate::model::symbol::{Symbol, Symbols};
+use crate::model::classes::{ESCAPED_CHARACTERS, NON_ASCII, WHITE_SPACE};
+use crate::model::symbol::{ESCAPED, Symbol, Symbols};
 use crate::model::{Departure, Model};
 
 /// How many characters of one input are looked into.
@@ -52,9 +52,10 @@ fn toggled(part: &Part, slot: Slot, characters: impl IntoIterator<Item = char>) 
         (part.departure.rule()?.clone(), characters.into_iter().map(Symbol::from).collect());
     let set = slot.of(&mut rule);
     let is_white_space = set.within(&WHITE_SPACE).len() > 3 && changed.is_subset(&WHITE_SPACE);
-    if !set.overlaps(&NON_ASCII) && !is_white_space {
-        return None;
-    }
+    let changed = match set.overlaps(&NON_ASCII) || is_white_space {
+        true => changed,
+        false => set.overlaps(&ESCAPED_CHARACTERS).then(|| changed.shifted(ESCAPED.cast_signed()))?,
+    };
     *set = set.union(&changed).without(&set.within(&changed));
     (!set.is_empty()).then_some(Departure::Text(rule))
 }

@@ -13,9 +13,13 @@ use super::position;
 use crate::Result;
 use crate::model::condition::Condition;
 use crate::model::{Model, Rule, Site};
+use crate::token::significant;
 
 /// How many candidates have their position looked into, and how many of those their sets.
-const FINALISTS: [usize; 2] = [48, 20];
+const FINALISTS: [usize; 2] = [32, 12];
+
+/// How many of the sample's answers each of the witness's rearrangements counts as.
+const NEAR_WEIGHT: usize = 3;
 
 /// The search for one departure.
 pub struct Fitting<'a> {
@@ -55,7 +59,10 @@ impl<'a> Fitting<'a> {
         observed.push(witness.clone());
         let (mut near, mut far) = (Trial::default(), Trial::default());
         near.add(&model, observed.iter().cloned());
-        far.add(&model, observed.into_iter().chain(evidence.sample().cloned()));
+        far.add(&model, evidence.sample().cloned());
+        // Where many tokens meet, so do faults that are not known yet, and a wrong departure may mend those by chance.
+        far.missed.retain(|it| significant(&model.reference.profile.syntax().tokens(&it.input)).len() <= 3);
+        far.add(&model, std::iter::repeat_n(observed, NEAR_WEIGHT).flatten());
         let sites = model.sites(&witness.input);
         Ok(Self { model, evidence, oracle, witness, sites, substitutions: Substitutions::new(), near, far })
     }
@@ -64,7 +71,8 @@ impl<'a> Fitting<'a> {
     pub fn explained(&mut self) -> Result<Option<Fit>> {
         let mut finalists = Vec::new();
         for placed in self.placed(candidates::all(&self.model, &self.witness, &self.sites)) {
-            finalists.push((self.widen(placed.clone(), false)?.0, placed));
+            let (wide, is_stopgap) = self.widen(placed.clone(), false)?;
+            finalists.extend((!is_stopgap).then_some((wide, placed)));
         }
         let substituted = self.substitutions.iter().collect::<std::collections::BTreeMap<_, _>>();
         self.far.add(&self.model, substituted.into_values().flatten().map(|it| it.observed.clone()));
@@ -89,37 +97,43 @@ impl<'a> Fitting<'a> {
             if outcome.0.0 <= 0 {
                 outcome = (position::merit(&self.model, &self.far, &placed), placed.clone());
             }
-            if best.as_ref().is_none_or(|(merit, ..)| outcome.0 > *merit) {
+            if best.as_ref().is_none_or(|(merit, ..)| outcome.0 > *merit) && !self.is_ad_hoc(&outcome.1) {
                 best = Some((outcome.0, outcome.1, placed));
             }
         }
         let Some(((gain, _), mut candidate, placed)) = best.filter(|(merit, ..)| merit.0 > 0) else {
             return Ok(None);
         };
-        let (thorough, is_stopgap) = self.widen(placed, true)?;
+        let thorough = self.widen(placed, true)?.0;
         // Exceptions may have changed the condition's shape, and then its sets stay as they are.
         if position::merit(&self.model, &self.far, &thorough).0 >= gain {
             candidate = thorough;
         }
-        if is_stopgap || self.is_ad_hoc(&candidate) {
-            return Ok(None);
-        }
         Ok(Some(self.settle(candidate, gain)))
     }
 
-    /// Whether `candidate` only restates the witness: it asks for much, or most of the witness's kin stay missed.
+    /// Whether `candidate` only restates the witness: it breaks or asks for much, or most of the witness's kin stay missed.
     fn is_ad_hoc(&self, candidate: &Candidate) -> bool {
+        let with = candidate.added_to(&self.model);
+        let broken = self.far.broken_by(&with).count();
+        // A choice need not be predicted, so only a plain one is worth having.
+        let is_choice = self.witness.level.is_none();
+        if broken > 0 && (is_choice || 12 * broken > self.far.mended_by(&with)) {
+            return true;
+        }
         let Some(Rule { condition, action, .. }) = candidate.departure.rule() else { return false };
         let asks = condition.complexity() - condition.row.len().saturating_sub(1);
         let is_word = condition.row.len() > 3;
-        let mended = self.near.mended_by(&candidate.added_to(&self.model));
+        let mended = self.near.mended_by(&with);
         let is_narrow = action.has_constant() && (asks > 0 || condition.row.len() > 1) || asks > 1;
-        !is_word && (asks > 2 || is_narrow && 4 * mended < self.near.missed.len())
+        !is_word && (asks > 2 || is_choice && is_narrow || is_narrow && 4 * mended < self.near.missed.len())
     }
 
     /// The best departure that says only where the answers are not as predicted.
     pub fn unexplained(&mut self) -> Result<Option<Fit>> {
-        let Some(placed) = self.placed(candidates::unexplained(&self.sites)).into_iter().next() else {
+        let Some(placed) =
+            self.placed(candidates::unexplained(&self.model, &self.witness, &self.sites)).into_iter().next()
+        else {
             return Ok(None);
         };
         let wide = self.widen(placed, false)?.0;

@@ -43,6 +43,7 @@ pub enum Action {
     Decode,
     DecodeAsForm,
     DecodeIfValid,
+    DecodeAsFormIfValid,
     /// Decodes it, or else rejects with an error of this class.
     DecodeOrReject(String),
     DecodeUnchecked,
@@ -102,7 +103,7 @@ pub const ON_A_MATCH: &[Action] = &[
 #[rustfmt::skip]
 pub const ON_A_FIELD: &[Action] = &[
     Unconverted, OnlyPlusConverted, Drop, LowerCaseHex, UpperCaseHex, LowerCase, UpperCase, Nfc, Nfd, Nfkc, Nfkd,
-    ConvertAgain, Decode, DecodeAsForm, DecodeIfValid, NewlinesAsLf, NewlinesAsCrLf, RemoveDotSegments, EncodeUri,
+    ConvertAgain, Decode, DecodeAsForm, DecodeIfValid, DecodeAsFormIfValid, NewlinesAsLf, NewlinesAsCrLf, RemoveDotSegments, EncodeUri,
     EncodeUriComponent, EscapeAsJavaScript, UnescapeAsJavaScript, BytesAsLatin1, Low7Bits,
 ];
 
@@ -114,7 +115,7 @@ impl Action {
 
     /// Whether it hands back a field that it could not convert.
     pub fn gives_up(&self) -> bool {
-        matches!(self, Unconverted | OnlyPlusConverted | DecodeIfValid)
+        matches!(self, Unconverted | OnlyPlusConverted | DecodeIfValid | DecodeAsFormIfValid)
     }
 
     pub fn complexity(&self) -> usize {
@@ -143,7 +144,7 @@ impl Action {
             Reject(class) => return Err(Value::Error(class.clone())),
             Fail(class) => return Err(Value::Fault(class.clone())),
             Unconverted => field.into(),
-            OnlyPlusConverted => field.iter().map(|&byte| if byte == b'+' { b' ' } else { byte }).collect(),
+            OnlyPlusConverted => with_spaces(field),
             Cut(count, unit) => unit.first(*count, text),
             Escape => escaped(text),
             EscapeInLowerCase => escaped(text).to_ascii_lowercase(),
@@ -160,6 +161,7 @@ impl Action {
             Decode => on_text(text, |text| pct_codec::decode_utf8_lossy(text).into_owned()),
             DecodeAsForm => on_text(text, |text| pct_codec::form::decode(text).into_owned()),
             DecodeIfValid => decode_strictly(text).unwrap_or_else(|| text.into()),
+            DecodeAsFormIfValid => decode_strictly(&with_spaces(text)).unwrap_or_else(|| with_spaces(text)),
             DecodeOrReject(class) => decode_strictly(text).ok_or_else(|| Value::Error(class.clone()))?,
             DecodeUnchecked => unchecked_utf8(text),
             ReplaceEachByte => REPLACEMENT.repeat(text.len()),
@@ -211,6 +213,10 @@ fn on_text(text: &[u8], change: impl Fn(&str) -> String) -> Vec<u8> {
     text.utf8_chunks()
         .flat_map(|chunk| [change(chunk.valid()).as_bytes(), chunk.invalid()].concat())
         .collect()
+}
+
+fn with_spaces(form_text: &[u8]) -> Vec<u8> {
+    form_text.iter().map(|&byte| if byte == b'+' { b' ' } else { byte }).collect()
 }
 
 fn with_lf(text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::symbol::{ESCAPE, FLAW, GAP, MALFORMED, Symbol, Symbols, gap};
+use super::symbol::{ESCAPE, ESCAPED, FLAW, GAP, MALFORMED, Symbol, Symbols, gap};
 use crate::token::Gap;
 
 fn ascii(wanted: impl Fn(u8) -> bool) -> Symbols {
@@ -36,6 +36,7 @@ classes! {
     PUNCTUATION = ascii(|byte| byte.is_ascii_punctuation());
     CONTROLS = ascii(|byte| byte.is_ascii_control());
     NON_ASCII = Symbols::of([0x80..=0xD7FF, 0xE000..=0x10FFFF]);
+    ESCAPED_CHARACTERS = NON_ASCII.shifted(ESCAPED.cast_signed());
     ASTRAL = Symbols::of([0x10000..=0x10FFFF]);
     SURROGATES = Symbols::of([0xD800..=0xDFFF]);
     ESCAPES = escapes(|_, _, _| true);
@@ -49,9 +50,9 @@ classes! {
 }
 
 /// Named classes, each before those that it contains.
-pub static NAMED: LazyLock<Vec<(Symbols, &str)>> = LazyLock::new(|| {
+pub static NAMED: LazyLock<Vec<(Symbols, String)>> = LazyLock::new(|| {
     let chars = |first, last| Symbols::of([first..=last]).within(&NON_ASCII);
-    vec![
+    let raw = [
         (PERCENT.clone(), "%"),
         (ESCAPES.clone(), "an escape"),
         (HIGH_ESCAPES.clone(), "an escape from %80 up"),
@@ -81,17 +82,22 @@ pub static NAMED: LazyLock<Vec<(Symbols, &str)>> = LazyLock::new(|| {
         (LETTERS.clone(), "letters"),
         (ascii(|byte| byte.is_ascii_uppercase()), "capital letters"),
         (DIGITS.clone(), "digits"),
-    ]
+    ];
+    let characters = raw.iter().filter(|(class, _)| class.is_subset(&NON_ASCII));
+    let escaped =
+        characters.map(|(class, name)| (class.shifted(ESCAPED.cast_signed()), format!("escaped {name}")));
+    raw.iter().map(|(class, name)| (class.clone(), name.to_string())).chain(escaped).collect()
 });
 
 /// Classes that one mistake takes in whole, although they span families.
-pub static ACROSS_FAMILIES: LazyLock<[Symbols; 6]> = LazyLock::new(|| {
+pub static ACROSS_FAMILIES: LazyLock<[Symbols; 7]> = LazyLock::new(|| {
     [
         ASCII.clone(),
         Symbols::of([0..=0x1F, 0x7F..=0x9F]),
         Symbols::of([0..=0x20]),
         WHITE_SPACE.clone(),
         Symbols::of([9..=10, 13..=13, 0x20..=0x20]),
+        Symbols::of([9..=9, 0x20..=0x20]),
         Symbols::of([10..=10, 13..=13, 0x2028..=0x2029]),
     ]
 });
@@ -99,7 +105,17 @@ pub static ACROSS_FAMILIES: LazyLock<[Symbols; 6]> = LazyLock::new(|| {
 /// The symbols that code handles in the same place as `symbol`. The same slip in two families is two mistakes.
 pub fn family(symbol: Symbol) -> Symbols {
     let gaps = |gaps: [Gap; 2]| gaps.map(gap).into_iter().collect::<Symbols>();
-    let whole = [&LETTERS, &DIGITS, &PUNCTUATION, &CONTROLS, &NON_ASCII, &SURROGATES, &PERCENT, &NOT_UTF8];
+    let whole = [
+        &LETTERS,
+        &DIGITS,
+        &PUNCTUATION,
+        &CONTROLS,
+        &NON_ASCII,
+        &ESCAPED_CHARACTERS,
+        &SURROGATES,
+        &PERCENT,
+        &NOT_UTF8,
+    ];
     let mut families = whole.into_iter().map(|family| Symbols::clone(family));
     let mut missing =
         [[Gap::EmptyValue, Gap::BareName], [Gap::EmptyPair, Gap::EmptyInput]].into_iter().map(gaps);
@@ -112,6 +128,9 @@ pub fn branch(symbol: Symbol) -> Symbols {
     let lengths = [0x80..=0xFF, 0x100..=0x7FF, 0x800..=0xFFFF, 0x10000..=0x10FFFF];
     match lengths.into_iter().find(|range| range.contains(&symbol) && NON_ASCII.contains(symbol)) {
         Some(range) => Symbols::of([range]).within(&NON_ASCII),
+        None if ESCAPED_CHARACTERS.contains(symbol) => {
+            branch(symbol - ESCAPED).shifted(ESCAPED.cast_signed())
+        }
         None if HIGH_ESCAPES.contains(symbol) => HIGH_ESCAPES.clone(),
         None if ESCAPES.contains(symbol) => ESCAPES.without(&HIGH_ESCAPES),
         None if symbol >= MALFORMED || PUNCTUATION.contains(symbol) => Symbols::one(symbol),
@@ -121,7 +140,16 @@ pub fn branch(symbol: Symbol) -> Symbols {
 
 /// How far from ordinary data `symbol` is.
 pub fn rarity(symbol: Symbol) -> usize {
-    let order =
-        [&PUNCTUATION, &ESCAPES, &NON_ASCII, &GAPS, &CONTROLS, &MALFORMED_ESCAPES, &NOT_UTF8, &SURROGATES];
+    let order = [
+        &PUNCTUATION,
+        &ESCAPES,
+        &ESCAPED_CHARACTERS,
+        &NON_ASCII,
+        &GAPS,
+        &CONTROLS,
+        &MALFORMED_ESCAPES,
+        &NOT_UTF8,
+        &SURROGATES,
+    ];
     order.iter().position(|class| class.contains(symbol)).map_or(0, |place| place + 1)
 }

@@ -80,9 +80,8 @@ impl Reference {
     pub fn reading(&self, stage: Stage) -> Reading {
         match stage {
             Stage::Utf8 => Reading::Bytes,
-            Stage::After | Stage::Output if matches!(self.profile.role(), Role::Encodes | Role::Rewrites) => {
-                Reading::Escapes
-            }
+            _ if self.profile.role() == Role::Rewrites => Reading::EscapedCharacters,
+            Stage::After | Stage::Output if self.encodes() => Reading::EscapedCharacters,
             Stage::Input | Stage::Before | Stage::Convert if self.profile.syntax().escapes => {
                 Reading::Escapes
             }
@@ -164,7 +163,10 @@ impl<'a> Run<'a> {
                 (_, action) => action.apply(&text[span.clone()], unconverted).map_err(Stop::Error)?,
             };
             let stands_in = matches!(rule.stage, Stage::Convert | Stage::Utf8) || rule.action == Action::Keep;
-            if stands_in || written != text[span.clone()] {
+            let is_idle = condition.row.is_empty()
+                && rule.stage == Stage::Convert
+                && self.model.reference.convert(text).data() == Some(&written);
+            if stands_in && !is_idle || !stands_in && written != text[span.clone()] {
                 edits.push((span, written));
             } else {
                 self.applied = before;
@@ -206,8 +208,11 @@ impl<'a> Run<'a> {
         self.record(stage, text, field);
         let (mut pieces, mut all) = (None, Vec::<Edit>::new());
         for rule in self.rules(stage, field) {
-            let edits = self.edits(rule, text, &mut pieces, field, unconverted)?;
-            add_where_free(&mut all, edits);
+            let is_all_taken = matches!(&all[..], [(span, _)] if span.len() == text.len());
+            if !is_all_taken || rule.1.action == Action::Unexplained {
+                let edits = self.edits(rule, text, &mut pieces, field, unconverted)?;
+                add_where_free(&mut all, edits);
+            }
         }
         Ok(all)
     }

@@ -1,7 +1,7 @@
 //! What to call sets of symbols in a sentence.
 
 use super::classes::{self, NAMED, escapes_of};
-use super::symbol::{EDGE, ESCAPE, FLAW, GAP, MALFORMED, Reading, Symbol, Symbols};
+use super::symbol::{EDGE, ESCAPE, ESCAPED, FLAW, GAP, MALFORMED, Reading, Symbol, Symbols};
 use crate::profile::Layout;
 use crate::value::{Value, show};
 
@@ -42,9 +42,7 @@ pub fn listed(mut items: Vec<String>, most: usize) -> String {
 /// The one text that `row` matches, whatever the case of its hex digits.
 pub fn spelled(row: &[Symbols], reading: Reading) -> Option<Vec<u8>> {
     let piece = |set: &Symbols| match *set.ranges().next()?.start() {
-        ESCAPE..MALFORMED if reading != Reading::Escapes && set.is_subset(&classes::PERCENT) => {
-            Some("%".into())
-        }
+        ESCAPE..MALFORMED if !reading.has_escapes() && set.is_subset(&classes::PERCENT) => Some("%".into()),
         first @ ESCAPE..MALFORMED => {
             set.is_subset(&escapes_of(&[first as u8])).then(|| format!("%{:02X}", first as u8))
         }
@@ -71,18 +69,17 @@ pub fn of_symbols(set: &Symbols, reading: Reading, layout: Layout) -> String {
         let spaces = classes::WHITE_SPACE.union(&Symbols::of([0x1C..=0x1F]));
         rest = rest.without(&if is_unicode { spaces } else { spaces.within(&classes::ASCII) });
     }
-    for (class, name) in NAMED.iter() {
-        let missing = class.without(&rest);
-        // A class with a few exceptions reads better than a long list of its members.
-        if missing.is_empty()
-            || missing.ranges().count() <= 4 && 5 * missing.len() < class.len() && class.len() > 30
-        {
-            let is_percent_alone = reading != Reading::Escapes && class.is_subset(&classes::ESCAPES);
-            let name = if is_percent_alone { format!("the % of {name}") } else { name.to_string() };
-            let exceptions =
-                || format!("{name} other than {}", listed(members(&missing, Reading::Escapes, layout), 6));
-            parts.push(if missing.is_empty() { name.clone() } else { exceptions() });
-            rest = rest.without(class);
+    // A class with a few exceptions reads better than a long list of its members.
+    for most_missing in [0, 6] {
+        for (class, name) in NAMED.iter().filter(|(class, _)| class.len() > 5 * most_missing) {
+            let missing = class.without(&rest);
+            if missing.len() <= most_missing {
+                let is_percent_alone = !reading.has_escapes() && class.is_subset(&classes::ESCAPES);
+                let name = if is_percent_alone { format!("the % of {name}") } else { name.clone() };
+                let exceptions = listed(members(&missing, Reading::Escapes, layout), 6);
+                parts.push(if missing.is_empty() { name } else { format!("{name} other than {exceptions}") });
+                rest = rest.without(class);
+            }
         }
     }
     parts.extend(members(&rest, reading, layout));
@@ -98,10 +95,14 @@ fn members(set: &Symbols, reading: Reading, layout: Layout) -> Vec<String> {
         [0] => parts.push("NUL".into()),
         ref bytes => parts.push(show::characters(bytes.iter().copied())),
     }
-    parts.extend(between(0x80, ESCAPE).ranges().map(|range| match range.into_inner() {
-        (first, last) if first == last => format!("U+{first:04X}"),
-        (first, last) => format!("U+{first:04X} to U+{last:04X}"),
-    }));
+    for (start, end, prefix) in [(0, ESCAPED, ""), (ESCAPED, ESCAPE, "escaped ")] {
+        parts.extend(between(start + 0x80, end).ranges().map(|range| {
+            match [range.start() - start, range.end() - start] {
+                [first, last] if first == last => format!("{prefix}U+{first:04X}"),
+                [first, last] => format!("{prefix}U+{first:04X} to U+{last:04X}"),
+            }
+        }));
+    }
     let escapes = between(ESCAPE, MALFORMED);
     let bytes: Symbols = escapes.ranges().flatten().map(|symbol| symbol & 0xFF).collect();
     let range = |range: std::ops::RangeInclusive<Symbol>| match range.clone().count() {
@@ -113,7 +114,7 @@ fn members(set: &Symbols, reading: Reading, layout: Layout) -> Vec<String> {
         if escapes.is_subset(&classes::LOWER_CASE_ESCAPES) {
             list.make_ascii_lowercase();
         }
-        parts.push(if reading == Reading::Escapes { list } else { format!("the % of {list}") });
+        parts.push(if reading.has_escapes() { list } else { format!("the % of {list}") });
     }
     for (start, names) in [MALFORMED, FLAW, GAP].into_iter().zip(KINDS) {
         let present = (start..).zip(names).filter(|(symbol, _)| set.contains(*symbol));

@@ -5,22 +5,24 @@ use std::ops::RangeInclusive;
 use pct_codec::escape_at;
 use serde::{Deserialize, Serialize};
 
-use crate::token::{self, Flaw, Gap, Tail};
+use crate::token::{self, Class, Flaw, Gap, Tail};
 use crate::value::wtf8;
 
 /// A code point, or one of the constants below plus a small number. Baselines store these numbers.
 pub type Symbol = u32;
 
+/// Plus the code point, for the escapes of one character beyond ASCII.
+pub const ESCAPED: Symbol = 0x20_0000;
 /// Plus the byte, 256 if its first digit is a lower-case letter, and 512 if its second is.
-pub const ESCAPE: Symbol = 0x11_0000;
+pub const ESCAPE: Symbol = 0x40_0000;
 /// A `%` that starts no escape, plus its [`Tail`].
-pub const MALFORMED: Symbol = 0x12_0000;
+pub const MALFORMED: Symbol = 0x50_0000;
 /// Bytes that are not UTF-8, plus their [`Flaw`].
-pub const FLAW: Symbol = 0x13_0000;
+pub const FLAW: Symbol = 0x60_0000;
 /// Something that is missing, plus its [`Gap`].
-pub const GAP: Symbol = 0x14_0000;
+pub const GAP: Symbol = 0x70_0000;
 /// What lies before the first symbol and after the last.
-pub const EDGE: Symbol = 0x15_0000;
+pub const EDGE: Symbol = 0x80_0000;
 
 pub const fn malformed(tail: Tail) -> Symbol {
     MALFORMED + tail as Symbol
@@ -39,10 +41,18 @@ pub const fn gap(gap: Gap) -> Symbol {
 pub enum Reading {
     /// `%41` is one piece.
     Escapes,
+    /// So is `%C3%A9`, and so are the escapes of one invalid sequence.
+    EscapedCharacters,
     /// `%41` is three pieces, though its `%` has the symbol of an escape.
     Text,
     /// As text, but a surrogate is three bytes that are not UTF-8.
     Bytes,
+}
+
+impl Reading {
+    pub fn has_escapes(self) -> bool {
+        matches!(self, Self::Escapes | Self::EscapedCharacters)
+    }
 }
 
 /// A symbol at its place in a text.
@@ -61,7 +71,9 @@ impl Piece {
         match self.symbol {
             symbol if symbol == malformed(Tail::Unicode) => self.reach,
             ESCAPE..FLAW => (0..2).fold(self.start + 1, |at, _| at + char_len(&text[at..])),
-            FLAW..GAP => text.len().min(self.start + (text[self.start].leading_ones() as usize).max(1)),
+            FLAW..GAP if text[self.start] != b'%' => {
+                text.len().min(self.start + (text[self.start].leading_ones() as usize).max(1))
+            }
             _ => self.end,
         }
     }
@@ -77,10 +89,19 @@ pub fn piece_at(text: &[u8], start: usize, reading: Reading) -> Piece {
     let rest = &text[start..];
     let (symbol, length, reach) = match rest[0] {
         b'%' => match escape_at(rest, 0) {
+            Some(0x80..) if reading == Reading::EscapedCharacters => {
+                let (class, length) = token::leading_token(rest, true);
+                match class {
+                    Class::BadUtf8(kind) => (flaw(kind), length, length),
+                    _ => {
+                        (ESCAPED + token::leading_escaped_char(rest).map_or(0, Symbol::from), length, length)
+                    }
+                }
+            }
             Some(byte) => {
                 let case = Symbol::from(rest[1].is_ascii_lowercase())
                     + 2 * Symbol::from(rest[2].is_ascii_lowercase());
-                (ESCAPE + 256 * case + Symbol::from(byte), if reading == Reading::Escapes { 3 } else { 1 }, 3)
+                (ESCAPE + 256 * case + Symbol::from(byte), if reading.has_escapes() { 3 } else { 1 }, 3)
             }
             None => {
                 let (tail, length) = token::tail(&rest[1..]);
@@ -172,6 +193,12 @@ impl Symbols {
     /// Its member, if it has just one.
     pub fn only(&self) -> Option<Symbol> {
         if let [(first, last)] = self.0[..] { (first == last).then_some(first) } else { None }
+    }
+
+    /// The same with `distance` added to each.
+    pub fn shifted(&self, distance: i32) -> Self {
+        let shift = |symbol: Symbol| symbol.saturating_add_signed(distance);
+        Self(self.0.iter().map(|&(first, last)| (shift(first), shift(last))).collect())
     }
 
     pub fn is_all(&self) -> bool {

@@ -8,7 +8,8 @@ use super::symbol::{EDGE, GAP, Reading, Symbols, gap};
 use super::{Departure, Extent, Reference, Rule, Scope, Stage, classes};
 use crate::profile::{Layout, Role};
 use crate::token::Gap;
-use crate::value::show::count;
+use crate::value::Value;
+use crate::value::show::{self, count};
 
 /// How many different things one headline says.
 const MOST_CLAUSES: usize = 3;
@@ -99,7 +100,8 @@ impl Phrase<'_> {
     }
 
     fn symbols(&self, set: &Symbols) -> String {
-        let reading = self.reference.reading(self.rule.stage);
+        let takes_digits = self.rule.extent == Extent::Claimed || self.rule.action.gives_up();
+        let reading = if takes_digits { Reading::Escapes } else { self.reference.reading(self.rule.stage) };
         nouns::of_symbols(set, reading, self.reference.layout)
     }
 
@@ -110,12 +112,12 @@ impl Phrase<'_> {
         let reading = self.reference.reading(self.rule.stage);
         let row = |row: &&[Symbols]| {
             let apart = || Vec::from_iter(row.iter().map(|set| self.symbols(set))).join(" followed by ");
-            nouns::spelled(row, reading).map_or_else(apart, |text| literal(&text))
+            nouns::spelled(row, reading).map_or_else(apart, |text| show::value(&Value::Text(text)))
         };
         let mut all = Vec::from_iter((!set.is_empty()).then(|| self.symbols(&set)));
         all.extend(longer.iter().map(row));
         // Such a rule leaves the escapes of these characters alone.
-        let is_raw = reading == Reading::Escapes
+        let is_raw = reading.has_escapes()
             && self.role() != Role::Encodes
             && self.rule.stage <= Stage::Convert
             && set.overlaps(&classes::CONTROLS.union(&classes::NON_ASCII))
@@ -195,9 +197,10 @@ impl Phrase<'_> {
         let article = if field == "input" { "an" } else { "a" };
         match &row[..] {
             [] if matches!(field, "input" | "result") => format!("the {field}"),
+            [] if self.rule.action.gives_up() => format!("a {field}"),
             [] => format!("each {field}"),
             [only] if only.is_subset(&classes::GAPS) => self.object() + &self.position(),
-            _ if self.is_whole() => format!("{article} {field} that is {}{}", self.object(), self.position()),
+            _ if self.is_whole() => format!("the {field} {}{}", self.object(), self.position()),
             _ => format!("{article} {field} that has {}{}", self.object(), self.position()),
         }
     }
@@ -216,6 +219,7 @@ impl Phrase<'_> {
             _ if matches!(self.rule.action, Action::UnescapeLeadingDigits | Action::UnescapeAsJavaScript) => {
                 ""
             }
+            Some(last) if last.is_subset(&classes::ESCAPES) => "",
             Some(last) if last.overlaps(&classes::PERCENT) => " with the two characters after its %",
             Some(_) => " with all bytes that its first one announces",
             None => "",
@@ -256,7 +260,7 @@ impl Phrase<'_> {
                 if *action == Keep && self.reference.layout == Layout::Parser {
                     "makes a pair of {}"
                 } else {
-                    "gives empty text for {}"
+                    "passes {} on as it is"
                 }
             }
             (Drop, _) if self.trims() => "trims {}",
@@ -267,7 +271,12 @@ impl Phrase<'_> {
                 "does not read {} as a space"
             }
             (Keep, _) if *stage == Stage::Utf8 => "lets {} through",
-            (Keep, _) if row.is_subset(&classes::ESCAPES) && role == Role::Decodes => "does not decode {}",
+            (Keep, _)
+                if row.is_subset(&classes::ESCAPES.union(&classes::ESCAPED_CHARACTERS))
+                    && role != Role::Property =>
+            {
+                "does not decode {}"
+            }
             (Keep, _) => "leaves {} as it is",
             (Write(text), _) => return self.writing(text, &when),
             (Wrap(before, after), _) => {
@@ -281,7 +290,9 @@ impl Phrase<'_> {
             (Unconverted | OnlyPlusConverted, _) if role == Role::Decodes => "decodes no escape in {}",
             (Unconverted | OnlyPlusConverted, _) if role == Role::Encodes => "escapes nothing in {}",
             (Unconverted | OnlyPlusConverted, _) => "changes no escape in {}",
-            (ConvertAgain, _) => return format!("{stem}es {{}} twice").replace("convertes", "converts"),
+            (ConvertAgain, _) => {
+                return format!("{} {{}} twice", if role == Role::Encodes { "encodes" } else { "decodes" });
+            }
             (Cut(kept, unit), _) => {
                 let unit = match unit {
                     Unit::Utf16 => "UTF-16 unit",
@@ -302,23 +313,24 @@ impl Phrase<'_> {
             (EscapeHalves, _) => "escapes {} as two surrogates",
             (EscapeAsJavaScript, _) => "escapes {} as JavaScript's escape does",
             (EncodeUri | EncodeUriComponent, _) => return format!("escapes {{}} once more{when}"),
-            (Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeOrReject(_), Extent::Field)
-                if again =>
-            {
-                "decodes {} twice"
-            }
-            (Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeOrReject(_), Extent::Field)
-                if role == Role::Property =>
-            {
-                "decodes {} once too often"
-            }
-            (DecodeIfValid, _) if *stage == Stage::Convert && role == Role::Decodes => {
-                "decodes {} only if all of it is well-formed"
+            (
+                Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeAsFormIfValid | DecodeOrReject(_),
+                Extent::Field,
+            ) if again => "decodes {} twice",
+            (
+                Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeAsFormIfValid | DecodeOrReject(_),
+                Extent::Field,
+            ) if role == Role::Property => "decodes {} once too often",
+            (DecodeIfValid | DecodeAsFormIfValid, _) if *stage == Stage::Convert && role == Role::Decodes => {
+                "decodes nothing in {} if one of its escapes is bad"
             }
             (DecodeOrReject(_), _) if *stage == Stage::Convert && role == Role::Decodes => {
                 "rejects {} unless all of it is well-formed"
             }
-            (Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeOrReject(_), _) => {
+            (
+                Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeAsFormIfValid | DecodeOrReject(_),
+                _,
+            ) => {
                 return format!("decodes {{}}{when}");
             }
             (UnescapeAsJavaScript, _) => "decodes {} as JavaScript's unescape does",
@@ -331,6 +343,12 @@ impl Phrase<'_> {
             (LowByte, _) => "takes only the low byte of each UTF-16 unit of {}",
             (Low7Bits, _) => "clears the top bit of each byte of {}",
             (Low16Bits, _) => "takes only the low 16 bits of {}",
+            (LowerCase, _) if role == Role::Encodes && *stage == Stage::Convert => {
+                "lower-cases, and does not escape, {}"
+            }
+            (UpperCase, _) if role == Role::Encodes && *stage == Stage::Convert => {
+                "upper-cases, and does not escape, {}"
+            }
             (LowerCase, _) => "lower-cases {}",
             (UpperCase, _) => "upper-cases {}",
             (LowerCaseHex, _) => "writes hex digits in lower case in {}",

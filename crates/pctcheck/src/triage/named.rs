@@ -124,7 +124,7 @@ const NAMED: &[Named] = &[
     cause("older-revision-fragment", "leaves a space or \" < > ` unescaped in a fragment", |c| c.is_raw_in(whatwg::FRAGMENT, b" \"<>`"))
         .hint("the standard did so too before 2017-12-05; use the fragment set").citing(SETS),
     cause("keeps-existing-escapes", "leaves a % unescaped where it looks like an escape",
-        |c| c.encodes() && (does!(c, Keep) || c.gives_up()) && c.is_about(&ESCAPES))
+        |c| c.encodes() && (does!(c, Keep | UpperCase) || c.gives_up()) && c.is_about(&ESCAPES))
         .hint("a % in data is always %25").only_if(|c| !c.profile.syntax().escapes).citing(ENCODE_ONCE),
     cause("percent-unescaped", "leaves a stray % unescaped", |c| c.leaves_raw(&PERCENT))
         .hint("a % that starts no escape is written %25").only_if(|c| c.is_about(&MALFORMED_ESCAPES)).citing(ENCODE_ONCE),
@@ -136,8 +136,8 @@ const NAMED: &[Named] = &[
         .hint("escape them; if the documentation promises to keep them, declare that with --keeps")
         .only_if(|c| c.is_unconditional() && !c.row().overlaps(&set(b"&#+=?/\\ ").union(&CONTROLS))),
     cause("encodes-twice", "escapes the % of an escape, so text is encoded twice",
-        |c| c.role() != Role::Decodes && (does!(c, ConvertAgain | EncodeUri | EncodeUriComponent) || does!(c, Escape) && (c.is_about(&PERCENT) || c.encodes() && !c.escapes())))
-        .hint("encode once").only_if(|c| does!(c, ConvertAgain)).citing(ENCODE_ONCE),
+        |c| c.role() != Role::Decodes && (c.encodes() && does!(c, ConvertAgain) || does!(c, EncodeUri | EncodeUriComponent) || does!(c, Escape) && (c.is_about(&PERCENT) || c.encodes() && !c.escapes())))
+        .hint("encode once").only_if(|c| c.encodes() && does!(c, ConvertAgain)).citing(ENCODE_ONCE),
     cause("escapes-unreserved", "escapes unreserved characters", |c| c.escapes() && c.level == Level::Should && c.is_about(&ASCII))
         .hint("letters, digits and - . _ ~ need no escape")
         .citing(&[(Standard::Rfc3986, "RFC 3986 §2.3"), (Standard::Rfc6570, "RFC 3986 §2.3")]),
@@ -166,7 +166,7 @@ const NAMED: &[Named] = &[
         |c| c.stage() == Some(Stage::Input) && (c.unescapes() || c.is_about(&ESCAPES) && does!(c, Write(_))))
         .hint("split first, then decode each part"),
     cause("decodes-twice", "decodes twice, so an escaped % is read as the start of an escape",
-        |c| matches!(c.role(), Role::Decodes | Role::Property) && c.stage() != Some(Stage::Convert) && (c.unescapes() || does!(c, ConvertAgain)))
+        |c| does!(c, ConvertAgain) || c.unescapes() && (c.role() == Role::Property || c.decodes() && c.stage() != Some(Stage::Convert)))
         .hint("decode once, in one pass from the left").citing(ENCODE_ONCE),
     cause("splits-on-data", "splits at a character that is data",
         |c| c.stage() == Some(Stage::Input) && [b"&", b"=", b"/"].iter().any(|delimiter| c.writes(*delimiter))),
@@ -222,9 +222,9 @@ const NAMED: &[Named] = &[
         .citing(UTF8_DECODE),
     cause("lower-case-escape-undecoded", "does not decode an escape in lower case", |c| does!(c, Keep) && c.is_about(&LOWER_CASE_ESCAPES))
         .hint("hex digits may be of either case").citing(ESCAPE_SYNTAX),
-    cause("leaves-undecoded", "does not decode some escapes", |c| does!(c, Keep) && c.is_about(&ESCAPES))
+    cause("leaves-undecoded", "does not decode some escapes", |c| does!(c, Keep) && c.is_about(&ESCAPES.union(&ESCAPED_CHARACTERS)))
         .hint("decode them; if the documentation promises to leave them, declare that with --leaves-escaped")
-        .only_if(|c| c.is_unconditional() && c.row().len() < 64 && !c.row().overlaps(&HIGH_ESCAPES.union(&escapes_of(b"%")))),
+        .only_if(|c| c.is_unconditional() && c.row().len() < 64 && c.is_about(&ESCAPES) && !c.row().overlaps(&HIGH_ESCAPES.union(&escapes_of(b"%")))),
     cause("decodes-too-much", "decodes an escape that must stay", |c| c.unescapes() && c.level == Level::Must)
         .citing(&[(Standard::Rfc3986, "RFC 3986 §2.2")]),
     cause("dot-segments", "removes dot segments", |c| does!(c, RemoveDotSegments))
@@ -347,7 +347,10 @@ impl Cause<'_> {
     }
 
     fn unescapes(&self) -> bool {
-        does!(self, Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeOrReject(_))
+        does!(
+            self,
+            Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeAsFormIfValid | DecodeOrReject(_)
+        )
     }
 
     fn leaves_raw(&self, class: &Symbols) -> bool {

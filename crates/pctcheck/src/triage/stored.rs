@@ -19,8 +19,9 @@ pub(crate) struct Stored {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub cause: String,
     pub departure: Departure,
-    /// An input that shows it.
+    /// An input that shows it, and the answer to that.
     pub input: Value,
+    pub actual: Value,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_exceptions: bool,
 }
@@ -35,7 +36,8 @@ impl Triage {
                 .map(|it| it.cause.clone())
                 .unwrap_or_default(),
             departure: part.departure.clone(),
-            input: examiner.value(&part.examples.first().unwrap_or(&part.witness).input),
+            input: examiner.value(&part.shown_by().input),
+            actual: part.shown_by().answer.pinned(),
             has_exceptions: part.has_exceptions,
         };
         self.fitted.parts.iter().enumerate().map(stored).collect()
@@ -56,10 +58,12 @@ impl Triage {
         let mut parts = Vec::new();
         for (place, own) in stored.iter().enumerate() {
             for input in [&own.input].into_iter().chain(cases(&own.cause)) {
-                let Some(input) = examiner.input(input) else { continue };
-                let case = examiner.ask_alone(input)?.filter(|case| !case.answer.is_fatal());
+                let Some(bytes) = examiner.input(input) else { continue };
+                let case = examiner.ask_alone(bytes)?.filter(|case| !case.answer.is_fatal());
                 let observed = case.map(|case| Observation::of(&examiner.profile, case));
-                if let Some(witness) = observed.filter(|it| shows(&model, place, it)) {
+                if let Some(witness) = observed
+                    .filter(|it| *input == own.input && it.answer == own.actual || shows(&model, place, it))
+                {
                     let (id, standing) = (Some(own.cause.clone()), Standing::Accepted);
                     let mut part = Part::new(own.departure.clone(), &witness);
                     (part.id, part.standing, part.has_exceptions) = (id, standing, own.has_exceptions);
