@@ -23,7 +23,7 @@ static SETS: LazyLock<Vec<EncodeSet>> = LazyLock::new(|| {
     ALL_PROFILES.iter().filter_map(set).chain([pct_codec::sets::ecma::ESCAPE]).collect()
 });
 
-static QUERY: LazyLock<Frame> = LazyLock::new(|| Frame::of(&Profile::named("whatwg/form-parse").unwrap()));
+static QUERY: LazyLock<Frame> = LazyLock::new(|| Profile::named("whatwg/form-parse").unwrap().frame());
 
 pub struct Draw<'a>(Unstructured<'a>);
 

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use pctcheck::baseline::Baseline;
-use pctcheck::inputs::Frame;
 use pctcheck::report::show;
 use pctcheck::value::Strings;
 use pctcheck::{Value, Verdict, files, vectors};

@@ -7,7 +7,6 @@ mod config;
 mod declaration;
 mod explain;
 mod format;
-mod fuzzing;
 mod measure;
 mod one_input;
 mod output;

@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use pctcheck::fuzzing::{Progress, Status};
 use pctcheck::inputs::{Depth, sweeps};
-use pctcheck::report::show;
+use pctcheck::report::{Finding, show};
 use pctcheck::subject::Watch;
 use pctcheck::{Profile, Subject};
 
@@ -133,5 +134,37 @@ impl CheckMeter {
 
     pub fn finish(&self, index: usize) {
         self.checks[index].is_done.store(true, Relaxed);
+    }
+}
+
+/// How far the fuzzing of one subject has come.
+pub struct FuzzMeter(Arc<CheckMeter>);
+
+impl FuzzMeter {
+    pub fn of(subject: &Subject) -> Arc<dyn Progress> {
+        Arc::new(Self(CheckMeter::new(std::slice::from_ref(subject), Depth::Quick)))
+    }
+}
+
+impl Progress for FuzzMeter {
+    fn opening(&self, answers: usize) {
+        self.0.advance(0, answers);
+    }
+
+    fn found(&self, finding: &Finding) {
+        let (summary, input) = (show::text(&finding.summary), show::value(&finding.example.input));
+        self.0.meter.note(&format!("found: {summary} ({input})"));
+    }
+
+    fn advanced(&self, status: Status) {
+        let counts = [
+            (status.cases, "case"),
+            ((status.cases as f64 / status.seconds) as usize, "case"),
+            (status.behaviours, "behaviour"),
+            (status.findings, "new finding"),
+        ];
+        let [cases, rate, behaviours, findings] = counts.map(|(number, noun)| show::count(number, noun));
+        let doing = format!("{cases}, {rate}/s, {behaviours}, {findings}: {}", self.0.checks[0].name);
+        self.0.meter.show(status.fraction, &doing);
     }
 }

@@ -12,7 +12,7 @@ use crate::report::Report;
 use crate::runner::Runner;
 use crate::value::Value;
 use crate::vectors::{self, Vector};
-use crate::{Result, Subject, choices, identify};
+use crate::{Result, Subject, choices, nearest};
 
 /// How to check.
 #[derive(Clone, Copy)]
@@ -55,7 +55,7 @@ pub fn check(subject: &Subject, options: Options<'_>) -> Result<Report> {
 }
 
 /// Checks a subject that has started, and leaves it running. Also returns what its baseline accepts.
-pub fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Result<(Report, Replay)> {
+pub(crate) fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Result<(Report, Replay)> {
     let started = Instant::now();
     let mut report = Report::new(runner.subject, &runner.examiner);
     runner.takes_digests = options.baseline.is_some() || options.updating;
@@ -92,7 +92,7 @@ pub fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Result<(R
         Some(entry) => entry.hold_against(&mut replay, &mut report),
         None => {}
     }
-    report.matches = identify::exact_match(&mut runner.examiner, &report)?;
+    report.matches = nearest::exact_match(&mut runner.examiner, &report)?;
     report.seconds = started.elapsed().as_secs_f64();
     Ok((report, replay))
 }

@@ -43,7 +43,7 @@ impl Examiner {
         let language = subject.known_language().or_else(|| Language::named(session.version()));
         let profile = subject.profile.clone().in_language(language.unwrap_or_default());
         let mut examiner = Self { strings: session.strings(), session, profile, has_state: false };
-        examiner.try_plain_letters().map_err(with_setup_hint)?;
+        examiner.try_plain_letters()?;
         Ok(examiner)
     }
 
@@ -62,15 +62,23 @@ impl Examiner {
         if !wrong && !unusable(shown) {
             return Ok(());
         }
+        let is_uncalled = matches!(shown, Value::Other(kind) if kind == "function");
         let (input, shown) = (show::value(&self.value(&case.input)), show::value(shown));
         let instead = if unusable(&expected) || expected == actual {
             String::new()
         } else {
             format!(", not {}", show::value(&expected))
         };
-        Err(Error::new(format!(
+        let error = with_setup_hint(Error::new(format!(
             "it fails on plain letters, so it is not set up right: {input} gives {shown}{instead}"
-        )))
+        )));
+        Err(match () {
+            () if is_uncalled => error.hint("the expression must call the function on `x`"),
+            () if error.hint.is_some() || instead.is_empty() => error,
+            () => {
+                error.hint("check the expression and the profile; `pctcheck identify` names the nearest one")
+            }
+        })
     }
 
     /// Whether `input` is one that the subject is asked.
@@ -172,8 +180,6 @@ const SETUP_HINTS: &[(&str, &str)] = &[
     ("is not defined", "the input is `x`; import any other name in --setup"),
     ("No module named", "the python3 on PATH runs it: activate the virtual environment that has the package"),
     ("has no attribute", "check the name, and import a submodule in full in --setup"),
-    ("of type function", "the expression must call the function on `x`"),
-    (", not ", "check the expression and the profile; `pctcheck identify` names the nearest one"),
 ];
 
 fn with_setup_hint(error: Error) -> Error {

@@ -117,7 +117,7 @@ pub fn to_json(value: &impl Serialize, depth: usize) -> String {
     while let Some(c) = chars.next() {
         if quoted {
             (quoted, escaped) = (escaped || c != '"', !escaped && c == '\\');
-            if crate::report::show::is_invisible(c) {
+            if crate::value::show::is_invisible(c) {
                 out.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
             } else {
                 out.push(c);

@@ -4,42 +4,91 @@
 //! In a crate's tests, [`assert_conforms!`] is all that is needed. The `pctcheck` command is built on
 //! [`check()`].
 
-mod alphabet;
-pub mod baseline;
-mod check;
-mod choices;
-mod digest;
+// Each module imports only those above it, which `tests/layers.rs` holds. The hidden ones are public for the
+// `pctcheck` command and for the macros, and may change in any release.
+
+// Values, and what they are made of.
 mod error;
-pub mod examiner;
-pub mod files;
-mod finding;
-mod fit;
-mod frame;
-pub mod fuzz_target;
-pub mod identify;
-pub mod inputs;
+
 mod language;
-mod model;
-mod one_input;
+
 #[doc(hidden)]
 pub mod os;
-mod outline;
-pub mod profile;
-pub mod report;
-pub mod runner;
-mod shrink;
-pub mod subject;
-pub mod testing;
-mod token;
-pub mod triage;
+
 pub mod value;
+
+#[doc(hidden)]
+pub mod files;
+
+mod alphabet;
+
+mod token;
+
+mod frame;
+
+// What is right, and what is asked.
+pub mod profile;
+
 pub mod vectors;
 
-pub use check::{Options, check, check_running, default_jobs};
+#[doc(hidden)]
+pub mod inputs;
+
+// Asking a function.
+pub mod subject;
+
+mod finding;
+
+#[doc(hidden)]
+pub mod examiner;
+
+mod digest;
+
+// Explaining its answers.
+mod outline;
+
+mod shrink;
+
+mod model;
+
+mod fit;
+
+mod triage;
+
+mod choices;
+
+// Whole runs.
+mod runner;
+
+pub mod report;
+
+pub mod baseline;
+
+mod nearest;
+
+mod check;
+
+mod one_input;
+
+#[doc(hidden)]
+pub mod identify;
+
+#[doc(hidden)]
+pub mod fuzzing;
+
+#[doc(hidden)]
+pub mod testing;
+
+#[doc(hidden)]
+pub mod fuzz_target;
+
+pub use check::{Options, check, default_jobs};
 pub use error::{Error, Result};
+pub use inputs::Depth;
 pub use language::Language;
 pub use one_input::check_input;
 pub use profile::{Contract, Level, Profile, Verdict};
 pub use report::Report;
 pub use subject::Subject;
+pub use triage::named_causes;
 pub use value::Value;

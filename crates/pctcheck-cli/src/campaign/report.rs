@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use pctcheck::examiner::Examiner;
+use pctcheck::fuzzing::{Folder, Plan, fuzz};
 use pctcheck::{Result, Subject, vectors};
 
 use super::folder::{self, FINDINGS};
 use crate::Exit;
 use crate::accepted::Accepted;
 use crate::format::Format;
-use crate::fuzzing::{Folder, Plan, fuzz};
+use crate::progress::FuzzMeter;
 use crate::run::Run;
 
 /// The files of those findings in `campaign` that no subject shows on this machine.
@@ -46,8 +47,8 @@ pub fn print(
     let plan = Plan { time: None, cases: Some(0), seed: None, jobs: 1, max_len: 64, interrupted: &NEVER };
     let (mut folder, mut run) = (Folder::open(campaign)?, Run::new(Vec::new(), Vec::new()));
     for subject in subjects {
-        let outcome =
-            fuzz(subject, accepted.and_then(|accepted| accepted.entry(subject)), &mut folder, &plan)?;
+        let entry = accepted.and_then(|accepted| accepted.entry(subject));
+        let outcome = fuzz(subject, entry, &mut folder, &plan, &FuzzMeter::of(subject))?;
         let mut report = outcome.failure.map_or(Ok(outcome.report), Err)?;
         report.cases = cases.get(&subject.name).map_or(0, |&cases| cases as usize);
         if report.cases == 0 {

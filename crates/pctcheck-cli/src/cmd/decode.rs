@@ -75,8 +75,8 @@ pub fn run(args: Args) -> Result<Exit> {
         ("--charset", charset.is_some() && !is_plain),
         ("--bytes", args.bytes && !is_plain),
         ("--repeat", args.repeat && !gives_text),
-        ("--plus", args.plus && (profile.role() == Role::Rewrites || profile.id() == "whatwg/host")),
-        ("--lenient", args.lenient && matches!(profile.id(), "whatwg/form-parse" | "whatwg/host")),
+        ("--plus", args.plus && (profile.role() == Role::Rewrites || profile.parses_a_host())),
+        ("--lenient", args.lenient && (profile.gives_pairs() || profile.parses_a_host())),
     ] {
         if is_misplaced {
             return Err(modes::does_not_apply(option, &profile));

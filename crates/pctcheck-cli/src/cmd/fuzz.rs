@@ -2,13 +2,14 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use pctcheck::fuzzing::{Folder, Plan, fuzz};
 use pctcheck::report::{command_line, show};
 use pctcheck::{Error, Result};
 
 use crate::Exit;
 use crate::accepted::Accepted;
 use crate::format::Format;
-use crate::fuzzing::{Folder, Plan, fuzz};
+use crate::progress::FuzzMeter;
 use crate::run::{NotRun, Run};
 use crate::select::Selection;
 
@@ -86,12 +87,8 @@ pub fn run(args: Args) -> Result<Exit> {
             run.not_run.push(NotRun::new(subject, Error::new("the run was interrupted before its turn")));
             continue;
         }
-        match fuzz(
-            subject,
-            accepted.as_ref().and_then(|accepted| accepted.entry(subject)),
-            &mut folder,
-            &plan,
-        ) {
+        let entry = accepted.as_ref().and_then(|accepted| accepted.entry(subject));
+        match fuzz(subject, entry, &mut folder, &plan, &FuzzMeter::of(subject)) {
             Ok(outcome) => {
                 run.advice
                     .extend(outcome.repeat.map(|flags| format!("To repeat this run exactly, add {flags}.")));

@@ -98,5 +98,5 @@ fn own_or_builtin_vectors(paths: &[PathBuf]) -> Result<Vec<Value>> {
 
 fn causes() -> Vec<Value> {
     let describe = |(id, summary): (&str, &str)| json!({"id": id, "summary": summary});
-    pctcheck::triage::named_causes().map(describe).collect()
+    pctcheck::named_causes().map(describe).collect()
 }

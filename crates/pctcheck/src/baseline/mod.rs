@@ -11,7 +11,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub use self::entry::Entry;
-pub use self::replay::Replay;
+pub(crate) use self::replay::Replay;
 use crate::files::{self, FORMAT_VERSION};
 use crate::{Error, Report, Result};
 

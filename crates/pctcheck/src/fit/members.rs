@@ -211,11 +211,8 @@ impl Fitting<'_> {
             let own = self.sites[place.0].pieces[place.1].symbol;
             if !self.substitutions.contains_key(&place) {
                 let mut texts = STAND_INS.clone();
-                if (ESCAPE..symbol::MALFORMED).contains(&own)
-                    || own >= ESCAPE
-                        && own < symbol::FLAW
-                        && self.model.reference.reading(rule.stage) == Reading::Text
-                {
+                let is_text = self.model.reference.reading(rule.stage) == Reading::Text;
+                if classes::ESCAPES.contains(own) || is_text && classes::PERCENT.contains(own) {
                     texts.extend(classes::ESCAPES.ranges().flatten().map(spelling));
                 }
                 if self.model.reference.reading(rule.stage) == Reading::EscapedCharacters {

@@ -298,7 +298,7 @@ fn edited<'e>(text: &[u8], edits: &'e [Edit], shown: impl Fn(&'e [u8]) -> &'e [u
 }
 
 /// Puts each of `texts` in turn in place of a `placeholder` in `answer`.
-fn fill_in<'t>(answer: &mut Value, placeholder: &[u8], texts: &mut dyn Iterator<Item = &'t [u8]>) {
+fn fill_in(answer: &mut Value, placeholder: &[u8], texts: &mut dyn Iterator<Item = &[u8]>) {
     match answer {
         Value::Text(data) | Value::Bytes(data) => {
             let (mut out, mut rest) = (Vec::new(), &data[..]);

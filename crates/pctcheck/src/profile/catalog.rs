@@ -79,6 +79,8 @@ const fn setter(part: Part, set: EncodeSet) -> Operation {
 const WHOLE_PATH: Encoder =
     Encoder { pinned: ascii_bits(b"/"), ..Encoder::new(rfc3986::PATH, Latitude::Rfc3986) };
 
+const SET_USERNAME: Encoder = Encoder { is_setter: true, ..Encoder::new(whatwg::USERINFO, Latitude::Exact) };
+
 const SPLIT_PATH: Decoder = Decoder { grammar: rfc3986::PATH, ..Decoder::new(Reading::RfcText) };
 
 const ANY_FORM: Decoder = Decoder { plus_as_space: true, ..Decoder::new(Reading::RfcText) };
@@ -143,7 +145,7 @@ pub const PROFILES: &[Definition] = profiles! {
 
     "rfc3986/normalize", Rfc3986 "§6.2.2", decodes(Reading::Normalize), "Upper-case the hex and decode unreserved escapes";
 
-    "whatwg/set-username", Whatwg "§6.1", exact(whatwg::USERINFO), "Set username on https://example.test/ and read it back";
+    "whatwg/set-username", Whatwg "§6.1", Operation::Encode(SET_USERNAME), "Set username on https://example.test/ and read it back";
     "whatwg/set-pathname", Whatwg "§6.1", setter(Part::Pathname, whatwg::PATH), "Set pathname and read it back";
     "whatwg/set-search", Whatwg "§6.1", setter(Part::Search, whatwg::SPECIAL_QUERY), "Set search and read it back";
     "whatwg/set-hash", Whatwg "§6.1", setter(Part::Hash, whatwg::FRAGMENT), "Set hash and read it back";

@@ -38,6 +38,8 @@ pub struct Encoder {
     pub charset: Option<Charset>,
     /// A bit for each ASCII character whose treatment the profile or a contract fixes.
     pub pinned: u128,
+    /// Whether it is reached through a setter of the URL API.
+    pub is_setter: bool,
 }
 
 /// The ten characters that RFC 3987 §3.1 lets a conversion escape although no IRI has them.
@@ -45,7 +47,7 @@ const TOLERATED_IN_IRI: &[u8] = b" <>\"{}|\\^`";
 
 impl Encoder {
     pub const fn new(set: EncodeSet, latitude: Latitude) -> Self {
-        Self { set, latitude, space_as_plus: false, charset: None, pinned: 0 }
+        Self { set, latitude, space_as_plus: false, charset: None, pinned: 0, is_setter: false }
     }
 
     pub const fn form(latitude: Latitude) -> Self {

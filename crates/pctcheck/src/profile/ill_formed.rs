@@ -45,8 +45,12 @@ impl Profile {
     /// Whether it is a setter or the serializer, whose API turns a lone surrogate into U+FFFD (WHATWG URL §6).
     /// The algorithms of §1.3 and §5.1 never see one.
     fn is_url_api(&self) -> bool {
-        self.definition.section == "§6.1"
-            || matches!(self.operation, Operation::SetHost | Operation::SerializeForm(_))
+        match self.operation {
+            Operation::Encode(encoder) => encoder.is_setter,
+            operation => {
+                matches!(operation, Operation::Set(..) | Operation::SetHost | Operation::SerializeForm(_))
+            }
+        }
     }
 
     pub(super) fn answer_open(&self, input: &[u8], strings: Strings) -> Value {

@@ -221,6 +221,16 @@ impl Profile {
         if matches!(self.operation, Operation::SerializeForm(_)) { Takes::Pairs } else { Takes::Text }
     }
 
+    /// Whether its functions give pairs.
+    pub fn gives_pairs(&self) -> bool {
+        matches!(self.operation, Operation::ParseForm(_))
+    }
+
+    /// Whether its functions parse a host.
+    pub fn parses_a_host(&self) -> bool {
+        matches!(self.operation, Operation::SetHost)
+    }
+
     /// Its broad kind.
     pub fn role(&self) -> Role {
         use Operation::*;

@@ -183,7 +183,7 @@ impl Report {
     }
 
     /// Records what `triage` had to leave undone, which could hide a new cause.
-    pub fn note_gaps(&mut self, triage: &Triage) {
+    pub(crate) fn note_gaps(&mut self, triage: &Triage) {
         self.untraced = triage.untraced;
         if triage.is_out_of_restarts() {
             self.incomplete = Some("it crashed, hung or flooded so often that the run ended early".into());

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crate::progress::CheckMeter;
+use super::Progress;
 
 /// Inputs that were begun get this long to finish. A quick subject then ends on whole chunks.
 const GRACE: Duration = Duration::from_millis(500);
@@ -13,7 +13,7 @@ const GRACE: Duration = Duration::from_millis(500);
 #[derive(Clone)]
 pub enum Phase {
     /// The opening check, which only a signal ends.
-    Opening(Arc<CheckMeter>),
+    Opening(Arc<dyn Progress>),
     /// Generated inputs, until this time if there is one.
     Generating(Option<Instant>),
     /// Shrinking, which is never cut short, so that what was found gets reported.
@@ -36,8 +36,8 @@ impl Brake {
 
     /// Hears of more `answers`, and says whether the subject may go on.
     pub fn allows(&self, answers: usize) -> bool {
-        if let Phase::Opening(meter) = self.phase() {
-            meter.advance(0, answers);
+        if let Phase::Opening(progress) = self.phase() {
+            progress.opening(answers);
         }
         !self.is_on_after(GRACE)
     }

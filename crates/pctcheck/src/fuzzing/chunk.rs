@@ -1,9 +1,9 @@
 //! One chunk of inputs, made and judged on one core. Its outcome depends only on its number and on the round's start.
 
-use pctcheck::examiner::{Case, Examiner};
-use pctcheck::inputs::generator;
-use pctcheck::triage::{Hazards, Masked};
-use pctcheck::{Result, Verdict};
+use crate::examiner::{Case, Examiner};
+use crate::inputs::generator;
+use crate::triage::{Hazards, Masked};
+use crate::{Result, Verdict};
 
 use super::brake::Brake;
 use super::corpus::{Corpus, behaviour};
@@ -25,7 +25,7 @@ pub struct Round<'a> {
 }
 
 #[derive(Default)]
-pub struct Harvest {
+pub struct Judged {
     pub cases: usize,
     pub withheld: usize,
     /// Whether the run ended before all inputs were answered.
@@ -37,7 +37,7 @@ pub struct Harvest {
 
 impl Round<'_> {
     /// Makes and judges the first `count` inputs of chunk `number`.
-    pub fn run(&self, examiner: &mut Examiner, number: u64, count: usize) -> Result<Harvest> {
+    pub fn run(&self, examiner: &mut Examiner, number: u64, count: usize) -> Result<Judged> {
         let mut random =
             fastrand::Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed));
         let mut pool = Vec::with_capacity(count * 24);
@@ -58,9 +58,9 @@ impl Round<'_> {
         examiner: &mut Examiner,
         entropies: impl Iterator<Item = &'e [u8]>,
         max_len: usize,
-    ) -> Result<Harvest> {
+    ) -> Result<Judged> {
         let frame = examiner.profile.frame();
-        let mut harvest = Harvest::default();
+        let mut judged = Judged::default();
         let (mut inputs, mut sources) =
             (Vec::with_capacity(CHUNK as usize), Vec::with_capacity(CHUNK as usize));
         for entropy in entropies {
@@ -71,23 +71,23 @@ impl Round<'_> {
                 Masked::Nothing => continue,
             };
             if examiner.profile.withholds(&input) {
-                harvest.withheld += 1;
+                judged.withheld += 1;
             } else if examiner.profile.covers(&input, examiner.strings) {
                 inputs.push(input);
                 sources.push(entropy);
             }
         }
         let examined = examiner.examine(&inputs, |index, answer, verdict| {
-            harvest.cases += 1;
+            judged.cases += 1;
             let behaviour = behaviour(&inputs[index], &answer, verdict);
             if !self.corpus.has_seen(behaviour) {
-                harvest.novel.push((behaviour, sources[index].into()));
+                judged.novel.push((behaviour, sources[index].into()));
             }
             if matches!(verdict, Verdict::Wrong(_)) {
-                harvest.wrong.push(Case { input: inputs[index].clone(), answer, verdict });
+                judged.wrong.push(Case { input: inputs[index].clone(), answer, verdict });
             }
         });
-        harvest.is_cut_short = examined.is_err();
-        if self.brake.is_on() { Ok(harvest) } else { examined.map(|()| harvest) }
+        judged.is_cut_short = examined.is_err();
+        if self.brake.is_on() { Ok(judged) } else { examined.map(|()| judged) }
     }
 }

@@ -7,11 +7,11 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use pctcheck::files::{self, FORMAT_VERSION, io_error};
-use pctcheck::profile::Role;
-use pctcheck::report::Finding;
-use pctcheck::vectors::{self, Source, Vector, VectorFile};
-use pctcheck::{Result, Subject, Value};
+use crate::files::{self, FORMAT_VERSION, io_error};
+use crate::finding::Finding;
+use crate::profile::Role;
+use crate::vectors::{self, Source, Vector, VectorFile};
+use crate::{Result, Subject, Value};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -33,6 +33,7 @@ struct State {
     subjects: BTreeMap<String, Position>,
 }
 
+/// Where a run keeps its results.
 pub struct Folder {
     root: PathBuf,
     corpus_files: usize,
@@ -59,6 +60,7 @@ fn finished_files(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 impl Folder {
+    /// Opens the folder at `root`, and creates it if need be.
     pub fn open(root: &Path) -> Result<Self> {
         let mut folder = Self { root: root.into(), corpus_files: 0 };
         folder.state()?;
@@ -69,6 +71,7 @@ impl Folder {
         Ok(folder)
     }
 
+    /// The folder of its findings.
     pub fn findings(&self) -> PathBuf {
         self.root.join("findings")
     }
@@ -89,7 +92,7 @@ impl Folder {
     }
 
     /// The right to go on from a subject's position while the result lives, unless another run has it.
-    pub fn claim(&self, subject: &Subject) -> Result<Option<fs::File>> {
+    pub(super) fn claim(&self, subject: &Subject) -> Result<Option<fs::File>> {
         let path = self.root.join(format!(".{}.lock", key(subject)));
         let lock = fs::File::create(&path).map_err(|error| io_error(&path, &error))?;
         match lock.try_lock() {
@@ -99,23 +102,23 @@ impl Folder {
         }
     }
 
-    pub fn position(&self, subject: &Subject) -> Result<Option<Position>> {
+    pub(super) fn position(&self, subject: &Subject) -> Result<Option<Position>> {
         Ok(self.state()?.subjects.get(&key(subject)).copied())
     }
 
     /// Other runs may be saving their own subjects' positions meanwhile.
-    pub fn save_position(&self, subject: &Subject, position: Position) -> Result<()> {
+    pub(super) fn save_position(&self, subject: &Subject, position: Position) -> Result<()> {
         let _alone = files::lock(&self.state_file())?;
         let mut state = self.state()?;
         state.subjects.insert(key(subject), position);
         files::write_atomically(&self.state_file(), files::to_json(&state, 2))
     }
 
-    pub fn saved_vectors(&self) -> Result<Vec<Vector>> {
+    pub(super) fn saved_vectors(&self) -> Result<Vec<Vector>> {
         Ok(vectors::load(&[self.findings()])?.vectors)
     }
 
-    pub fn save_finding(&self, subject: &Subject, finding: &Finding) -> Result<()> {
+    pub(super) fn save_finding(&self, subject: &Subject, finding: &Finding) -> Result<()> {
         let (profile, example) = (&subject.profile, &finding.example);
         let name = format!("{}--{}", key(subject), finding.cause);
         let (standard, section) = (profile.standard().citation().0, profile.definition().section);
@@ -151,7 +154,7 @@ impl Folder {
     }
 
     /// The stored corpus. Any bytes are a valid entry, so one that a crash cut short does no harm.
-    pub fn entries(&self) -> Result<Vec<Vec<u8>>> {
+    pub(super) fn entries(&self) -> Result<Vec<Vec<u8>>> {
         let read = |path: &PathBuf| {
             let mut entropy = Vec::new();
             let file =
@@ -161,7 +164,7 @@ impl Folder {
         finished_files(&self.corpus())?.iter().take(8 * MAX_ENTRIES).map(read).collect()
     }
 
-    pub fn save_entry(&mut self, entropy: &[u8]) -> Result<()> {
+    pub(super) fn save_entry(&mut self, entropy: &[u8]) -> Result<()> {
         if self.corpus_files >= 2 * MAX_ENTRIES {
             return Ok(());
         }

@@ -9,37 +9,71 @@ mod corpus;
 mod folder;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use pctcheck::baseline::{Entry, Replay};
-use pctcheck::examiner::Case;
-use pctcheck::inputs::Depth;
-use pctcheck::report::{Finding, show};
-use pctcheck::runner::Runner;
-use pctcheck::{Error, Options, Report, Result, Subject, Value};
+use crate::baseline::{Entry, Replay};
+use crate::examiner::Case;
+use crate::finding::Finding;
+use crate::inputs::Depth;
+use crate::runner::Runner;
+use crate::{Error, Options, Report, Result, Subject, Value};
 
 use self::brake::{Brake, Phase};
-use self::chunk::{CHUNK, Harvest, Round};
+use self::chunk::{CHUNK, Judged, Round};
 use self::corpus::Corpus;
 pub use self::folder::Folder;
 use self::folder::Position;
-use crate::progress::{CheckMeter, Meter};
+use crate::check::check_running;
 
 /// The most chunks in a round: about a tenth of a second in this process, and a few seconds at worst behind an adapter.
 const ROUND_CHUNKS: [u64; 2] = [32, 256];
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
+/// How to fuzz. With neither `time` nor `cases`, only `interrupted` ends the run.
 pub struct Plan {
+    /// How long to go on after the opening check.
     pub time: Option<Duration>,
+    /// How many inputs to make.
     pub cases: Option<u64>,
+    /// In place of the folder's seed, or of a random one.
     pub seed: Option<u64>,
+    /// How many copies of the subject run at once.
     pub jobs: usize,
+    /// The longest input, in bytes.
     pub max_len: usize,
+    /// Set this to end the run with a report.
     pub interrupted: &'static AtomicBool,
 }
 
+/// Hears how a run is getting on.
+pub trait Progress: Send + Sync {
+    /// The opening check has had this many more answers.
+    fn opening(&self, answers: usize);
+    /// There is a new cause.
+    fn found(&self, finding: &Finding);
+    /// A round has ended.
+    fn advanced(&self, status: Status);
+}
+
+/// How far a run has come.
+pub struct Status {
+    /// The part of its time or of its cases that is used.
+    pub fraction: f64,
+    /// How long it has been generating inputs.
+    pub seconds: f64,
+    /// How many were judged.
+    pub cases: usize,
+    /// How many different behaviours they drew.
+    pub behaviours: usize,
+    /// How many causes are new.
+    pub findings: usize,
+}
+
+/// What a run came to.
 pub struct Outcome {
+    /// Its findings and its counts.
     pub report: Report,
     /// The flags that repeat the run, unless it built on an earlier one.
     pub repeat: Option<String>,
@@ -67,7 +101,7 @@ struct Fuzzer<'a> {
     made: u64,
     /// When the opening check ended.
     started: Instant,
-    meter: Meter,
+    progress: &'a dyn Progress,
 }
 
 /// Fuzzes `subject`, passing over what `baseline` accepts.
@@ -76,16 +110,16 @@ pub fn fuzz(
     baseline: Option<&Entry>,
     folder: &mut Folder,
     plan: &Plan,
+    progress: &Arc<dyn Progress>,
 ) -> Result<Outcome> {
     let started = Instant::now();
-    let opening = Phase::Opening(CheckMeter::new(std::slice::from_ref(subject), Depth::Quick));
-    let brake = Brake::new(plan.interrupted, opening);
+    let brake = Brake::new(plan.interrupted, Phase::Opening(progress.clone()));
     let heard = brake.clone();
-    let subject = &subject.watched(std::sync::Arc::new(move |answers| heard.allows(answers)));
+    let subject = &subject.watched(Arc::new(move |answers| heard.allows(answers)));
     let mut runner = Runner::start(subject, plan.jobs)?;
     // A quick check first fits the model to plain inputs, and tells whether the baseline still matches.
     let options = Options { depth: Depth::Quick, baseline, ..Options::default() };
-    let (mut report, accepted) = pctcheck::check_running(&mut runner, options)?;
+    let (mut report, accepted) = check_running(&mut runner, options)?;
     (report.cases, report.withheld, report.matches) = (0, 0, None);
 
     let exact = plan.seed.is_some() && plan.cases.is_some();
@@ -100,7 +134,7 @@ pub fn fuzz(
     let applying = vectors.iter().filter(|vector| vector.applies_to(&subject.profile));
     let earlier: Vec<_> = applying.filter_map(|vector| runner.examiner.input(&vector.input)).collect();
 
-    let (corpus, saved, meter) = (Corpus::new(), BTreeMap::new(), Meter::new());
+    let (corpus, saved) = (Corpus::new(), BTreeMap::new());
     let mut fuzzer = Fuzzer {
         subject,
         runner,
@@ -116,7 +150,7 @@ pub fn fuzz(
         is_repeatable: stands_alone && !exact,
         made: 0,
         started,
-        meter,
+        progress: &**progress,
     };
     // Earlier crashes change what is masked, so a run that must repeat exactly replays them last.
     let (before, after) = if exact { (Vec::new(), earlier) } else { (earlier, Vec::new()) };
@@ -160,14 +194,14 @@ impl Fuzzer<'_> {
             let inputs = (chunks * CHUNK).min(self.plan.cases.map_or(u64::MAX, |cases| cases - self.made));
             self.brake
                 .enter(Phase::Generating(self.plan.time.and_then(|time| self.started.checked_add(time))));
-            let harvests = self.round(inputs)?;
+            let batch = self.round(inputs)?;
             self.brake.enter(Phase::Tracing);
-            if harvests.is_empty() {
+            if batch.is_empty() {
                 break;
             }
-            self.position.chunk += harvests.len() as u64;
-            self.made += inputs.min(harvests.len() as u64 * CHUNK);
-            self.merge(harvests)?;
+            self.position.chunk += batch.len() as u64;
+            self.made += inputs.min(batch.len() as u64 * CHUNK);
+            self.merge(batch)?;
             if last_saved.elapsed() > SAVE_INTERVAL {
                 self.save_position()?;
                 last_saved = Instant::now();
@@ -183,33 +217,32 @@ impl Fuzzer<'_> {
     }
 
     /// Runs the chunks of the next `inputs` inputs on all cores, or as many as there is time for.
-    fn round(&mut self, inputs: u64) -> Result<Vec<Harvest>> {
+    fn round(&mut self, inputs: u64) -> Result<Vec<Judged>> {
         let (next, corpus) = (AtomicU64::new(0), &self.corpus);
         let (plan, position, brake) = (self.plan, self.position, self.brake);
         let shares = self.runner.on_every_copy(|_, _, examiner, hazards| {
             let round = Round { corpus, hazards, brake, seed: position.seed, max_len: plan.max_len };
-            let mut harvests = Vec::new();
+            let mut batch = Vec::new();
             while !brake.is_on() {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(count @ 1..) = inputs.checked_sub(index * CHUNK) else { break };
-                harvests
-                    .push((index, round.run(examiner, position.chunk + index, count.min(CHUNK) as usize)?));
+                batch.push((index, round.run(examiner, position.chunk + index, count.min(CHUNK) as usize)?));
             }
-            Ok(harvests)
+            Ok(batch)
         })?;
-        let mut harvests: Vec<_> = shares.into_iter().flatten().collect();
-        harvests.sort_by_key(|(index, _)| *index);
-        Ok(harvests.into_iter().map(|(_, harvest)| harvest).collect())
+        let mut batch: Vec<_> = shares.into_iter().flatten().collect();
+        batch.sort_by_key(|(index, _)| *index);
+        Ok(batch.into_iter().map(|(_, judged)| judged).collect())
     }
 
-    fn merge(&mut self, harvests: Vec<Harvest>) -> Result<()> {
+    fn merge(&mut self, batch: Vec<Judged>) -> Result<()> {
         let (mut wrong, mut novel) = (Vec::new(), Vec::new());
-        for harvest in harvests {
-            self.report.cases += harvest.cases;
-            self.report.withheld += harvest.withheld;
-            self.is_repeatable &= !harvest.is_cut_short;
-            wrong.extend(harvest.wrong);
-            novel.extend(harvest.novel);
+        for judged in batch {
+            self.report.cases += judged.cases;
+            self.report.withheld += judged.withheld;
+            self.is_repeatable &= !judged.is_cut_short;
+            wrong.extend(judged.wrong);
+            novel.extend(judged.novel);
         }
         if !wrong.is_empty() {
             let before = self.runner.triage.revision();
@@ -239,11 +272,7 @@ impl Fuzzer<'_> {
                 self.folder.save_finding(self.subject, finding)?;
             }
             if before.is_none() {
-                self.meter.note(&format!(
-                    "found: {} ({})",
-                    show::text(&finding.summary),
-                    show::value(&finding.example.input)
-                ));
+                self.progress.found(finding);
             }
         }
         Ok(())
@@ -253,15 +282,12 @@ impl Fuzzer<'_> {
         let seconds = self.started.elapsed().as_secs_f64();
         let by_time = self.plan.time.map_or(0.0, |time| seconds / time.as_secs_f64());
         let by_cases = self.plan.cases.map_or(0.0, |cases| self.made as f64 / cases as f64);
-        let (cases, rate) = (self.report.cases, (self.report.cases as f64 / seconds) as usize);
-        let counts =
-            [(cases, "case"), (self.corpus.behaviours, "behaviour"), (self.saved.len(), "new finding")];
-        let [cases, behaviours, findings] = counts.map(|(number, noun)| show::count(number, noun));
-        let doing = format!(
-            "{cases}, {}/s, {behaviours}, {findings}: {}",
-            show::count(rate, "case"),
-            self.subject.name
-        );
-        self.meter.show(by_time.max(by_cases).min(1.0), &doing);
+        self.progress.advanced(Status {
+            fraction: by_time.max(by_cases).min(1.0),
+            seconds,
+            cases: self.report.cases,
+            behaviours: self.corpus.behaviours,
+            findings: self.saved.len(),
+        });
     }
 }

@@ -1,7 +1,7 @@
 //! The inputs that drew new behaviour, as entropy for the generator, and their mutation.
 
+use crate::{Value, Verdict};
 use fastrand::Rng;
-use pctcheck::{Value, Verdict};
 
 pub const MAX_ENTRIES: usize = 256;
 pub const MAX_ENTROPY: usize = 48;
