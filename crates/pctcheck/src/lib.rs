@@ -58,7 +58,8 @@ mod triage;
 mod choices;
 
 // Whole runs.
-mod runner;
+#[doc(hidden)]
+pub mod runner;
 
 pub mod report;
 

@@ -58,6 +58,11 @@ impl Outline {
         self.classes.iter().any(|class| class.family() == family)
     }
 
+    /// Whether it has nothing but raw ASCII.
+    pub fn is_ascii(&self) -> bool {
+        self.classes.iter().all(|class| matches!(class, Class::Ascii(_)))
+    }
+
     pub fn has_a_bad_escape(&self) -> bool {
         self.has_a(Family::Malformed) || self.has_a(Family::BadUtf8)
     }

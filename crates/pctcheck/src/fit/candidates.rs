@@ -163,11 +163,10 @@ fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<A
         }
         // That is all that a function which is applied twice can do.
         Action::ConvertAgain => site.stage == Stage::After && !model.reference.profile.applies_twice(),
-        // In place of the conversion, these would take several faults for one.
-        Action::EncodeUri | Action::EncodeUriComponent | Action::EscapeAsJavaScript => {
-            site.stage != Stage::Convert
-        }
-        _ => true,
+        Action::Drop | Action::UnescapeAsJavaScript => true,
+        Action::BytesAsLatin1 | Action::Low7Bits => site.stage != Stage::Convert,
+        // In place of the conversion, the others would take several faults for one.
+        _ => !matches!(site.stage, Stage::Convert | Stage::Utf8),
     });
     if let (Value::Error(_), Some(class)) = (&witness.answer, witness.answer.error_class()) {
         actions.push(Action::DecodeOrReject(class.into()));
@@ -179,19 +178,19 @@ fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<A
 fn rows(model: &Model<'_>, site: &Site) -> Vec<Range<usize>> {
     let (telling, count) = (telling(&site.pieces), site.pieces.len());
     let (Some(&first), Some(&last)) = (telling.first(), telling.last()) else { return Vec::new() };
+    let longest = if site.stage == Stage::Output { 0 } else { MOST_PIECES + 1 };
     if count > LONGEST_WORD || telling.len() > MOST_PIECES || last - first > MOST_PIECES {
         let kinds: Symbols = site.pieces.iter().map(|piece| piece.symbol).collect();
-        let is_word = count <= LONGEST_WORD && kinds.len() > 2 && kinds.is_subset(&classes::ASCII);
+        let is_word =
+            count <= LONGEST_WORD && kinds.len() > 2 && kinds.is_subset(&classes::ASCII) && longest > 0;
         return Vec::from_iter(is_word.then_some(0..count));
     }
     let near = first.saturating_sub(1)..count.min(last + 4);
     let all = near.clone().flat_map(|start| (start + 1..=near.end).map(move |end| start..end));
     let touches = |row: &Range<usize>| telling.iter().any(|at| row.contains(at)) || row.len() == 1;
     let all = all.filter(|row| row.len() == 1 || !is_read_later(model, site, row));
-    all.filter(|row| {
-        touches(row) && (row.len() <= 3 || *row == (first..last + 1) && row.len() <= MOST_PIECES + 1)
-    })
-    .collect()
+    all.filter(|row| touches(row) && (row.len() <= 3 || *row == (first..last + 1) && row.len() <= longest))
+        .collect()
 }
 
 pub fn rule_at(site: &Site, condition: Condition, extent: Extent, action: Action) -> Rule {
@@ -228,11 +227,16 @@ fn rules_for(model: &Model<'_>, witness: &Observation, site: &Site, row: &Range<
         _ => {}
     }
     let claims = last.symbol >= crate::model::symbol::MALFORMED || last.claimed_end(&site.text) != last.end;
-    for extent in
-        [Extent::Match, Extent::Claimed].into_iter().take(1 + usize::from(claims && first.end > first.start))
+    let cuts_a_character = last.claimed_end(&site.text) > last.start + 3 && site.stage == Stage::Convert;
+    let extents = [Extent::Match, Extent::Claimed, Extent::TwoMoreBytes];
+    let claims = claims && first.end > first.start;
+    for extent in extents.into_iter().take(1 + usize::from(claims) + usize::from(claims && cuts_a_character))
     {
-        let suits =
-            |action: &&Action| row.len() == 1 || !matches!(action, Action::Low16Bits | Action::LowByte);
+        let suits = |action: &&Action| match action {
+            Action::Low16Bits | Action::LowByte => row.len() == 1,
+            Action::EscapePercent => row.len() == 1 && first.end == first.start + 3,
+            _ => true,
+        };
         rules.extend(ON_A_MATCH.iter().filter(suits).map(|action| rule(extent, action.clone())));
         let mut written = constants(model, witness, &rule(extent, Action::Drop));
         rules.extend(
@@ -241,7 +245,10 @@ fn rules_for(model: &Model<'_>, witness: &Observation, site: &Site, row: &Range<
                 .filter_map(|it| wrapping(it, &site.text[first.start..last.end]))
                 .map(|it| rule(extent, it)),
         );
-        written.retain(|_| !is_read_later(model, site, row));
+        // Padding in a constant has come from the input.
+        let is_copied =
+            |text: &[u8]| text.iter().any(|byte| is_padding((*byte).into()) && witness.input.contains(byte));
+        written.retain(|text| !is_read_later(model, site, row) && (row.len() > 3 || !is_copied(text)));
         if site.stage == Stage::Input {
             written.extend([&b"&"[..], b"=", b"/"].map(Vec::from));
         }
@@ -249,7 +256,13 @@ fn rules_for(model: &Model<'_>, witness: &Observation, site: &Site, row: &Range<
             written.into_iter().filter(|it| !it.is_empty()).map(|it| rule(extent, Action::Write(it))),
         );
     }
-    rules.extend(field_actions(model, site, witness).into_iter().map(|action| rule(Extent::Field, action)));
+    // These have a condition of their own.
+    let tests_the_field = |action: &Action| {
+        matches!(action, Action::DecodeIfValid | Action::DecodeAsFormIfValid | Action::DecodeOrReject(_))
+            && site.stage == Stage::Convert
+    };
+    let actions = field_actions(model, site, witness).into_iter().filter(|action| !tests_the_field(action));
+    rules.extend(actions.map(|action| rule(Extent::Field, action)));
     rules.extend([Extent::Rest, Extent::Head].map(|extent| rule(extent, Action::Drop)));
     rules.push(rule(Extent::Rest, Action::Keep));
     if model.reference.layout != Layout::OneField && !matches!(site.stage, Stage::Input | Stage::Output) {

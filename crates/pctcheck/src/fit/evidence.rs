@@ -147,33 +147,43 @@ impl Evidence {
     }
 }
 
-/// Observations, split by whether a model predicts them.
+/// Observations, split by whether a model predicts them. Each counts as often as its number says.
 #[derive(Default)]
 pub struct Trial {
-    pub missed: Vec<Observed>,
-    pub predicted: Vec<Observed>,
+    pub missed: Vec<(Observed, usize)>,
+    pub predicted: Vec<(Observed, usize)>,
+}
+
+/// What `observations` weigh together.
+pub fn weight<'a>(observations: impl IntoIterator<Item = &'a (Observed, usize)>) -> usize {
+    observations.into_iter().map(|(_, weight)| weight).sum()
 }
 
 impl Trial {
-    pub fn add(&mut self, model: &Model<'_>, observations: impl IntoIterator<Item = Observed>) {
+    pub fn add(
+        &mut self,
+        model: &Model<'_>,
+        observations: impl IntoIterator<Item = Observed>,
+        weight: usize,
+    ) {
         for observed in observations {
-            if observed.is_predicted_by(model) { &mut self.predicted } else { &mut self.missed }
-                .push(observed);
+            let side = if observed.is_predicted_by(model) { &mut self.predicted } else { &mut self.missed };
+            side.push((observed, weight));
         }
     }
 
-    /// How many of the missed ones `other` predicts.
+    /// How much of what is missed `other` predicts.
     pub fn mended_by(&self, other: &Model<'_>) -> usize {
-        self.missed.iter().filter(|observed| observed.is_predicted_by(other)).count()
+        weight(self.missed.iter().filter(|(observed, _)| observed.is_predicted_by(other)))
     }
 
     /// The predicted ones that `other` misses.
-    pub fn broken_by<'a>(&'a self, other: &'a Model<'_>) -> impl Iterator<Item = &'a Observed> {
-        self.predicted.iter().filter(|observed| !observed.is_predicted_by(other))
+    pub fn broken_by<'a>(&'a self, other: &'a Model<'_>) -> impl Iterator<Item = &'a (Observed, usize)> {
+        self.predicted.iter().filter(|(observed, _)| !observed.is_predicted_by(other))
     }
 
     /// What `other` gains. To break a prediction weighs more than to mend one.
     pub fn gain(&self, other: &Model<'_>) -> isize {
-        self.mended_by(other).cast_signed() - 3 * self.broken_by(other).count().cast_signed()
+        self.mended_by(other).cast_signed() - 3 * weight(self.broken_by(other)).cast_signed()
     }
 }

@@ -11,7 +11,7 @@ use crate::alphabet::{SPECIAL_CHARS, escaped};
 use crate::model::action::Action;
 use crate::model::classes::{self, ACROSS_FAMILIES, NAMED, NON_ASCII};
 use crate::model::condition::Side;
-use crate::model::symbol::{self, EDGE, ESCAPE, ESCAPED, GAP, Reading, Symbol, Symbols};
+use crate::model::symbol::{self, EDGE, ESCAPED, GAP, Reading, Symbol, Symbols};
 use crate::model::{Rule, Stage};
 use crate::profile::Role;
 use crate::value::Value;
@@ -85,7 +85,8 @@ static STAND_INS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let more = ['\u{302}', '\u{201C}', '\u{666}'].into_iter().chain(spaces);
     let chars =
         ('\0'..'\u{80}').chain(SPECIAL_CHARS.iter().copied()).chain(more).map(|c| c.to_string().into_bytes());
-    let percent = ["%4", "%+1", "%u0041", "%４１", "%41", "%20", "%25", "%2f", "%80", "%c3"].map(Vec::from);
+    let percent =
+        ["%4", "%+1", "%u0041", "%４１", "%4１", "%41", "%20", "%25", "%2f", "%80", "%c3"].map(Vec::from);
     let surrogates = [&b"\xED\xA0\xBD"[..], b"\xED\xA0\x80", b"\xED\xB8\x80", b"\xED\xB2\x80"].map(Vec::from);
     let flaws = [&b"\x80"[..], b"\xC3", b"\xC0\xAF", b"\xF4\x90\x80\x80", b"\xFF"].map(Vec::from);
     chars.chain(percent).chain(surrogates).chain(flaws).collect()
@@ -158,7 +159,7 @@ impl Fitting<'_> {
             Slot::Elsewhere(at) => {
                 let other = &rule.condition.elsewhere[at];
                 let is_on_its_side = |at: usize| {
-                    at < row.start && other.side != Side::Later
+                    at < row.start && matches!(other.side, Side::Earlier | Side::Either)
                         || at >= row.end && other.side != Side::Earlier
                 };
                 (0..pieces.len())

@@ -3,12 +3,14 @@
 //! 1. Shrink that answer's input against the model, to a counterexample.
 //! 2. Try to mend a departure that the model has ([`scattered`], [`repair`]).
 //! 3. Otherwise [`search`] for a new one, or at last mark where the answers are unexplained ([`fallback`]).
-//! 4. Drop the departures that have become needless, and group the others into [`causes`].
+//! 4. Look for faults that are [`hidden`] among the unexplained answers.
+//! 5. Drop the departures that have become needless, and group the others into [`causes`].
 
 mod candidates;
 pub mod causes;
 pub mod evidence;
 mod fallback;
+mod hidden;
 mod members;
 mod part;
 mod position;
@@ -20,6 +22,7 @@ mod tests;
 
 use std::collections::HashSet;
 
+pub use self::candidates::is_padding;
 use self::evidence::{Evidence, Observed, Oracle};
 pub use self::part::{Part, Standing};
 use self::search::{Fit, Fitting};
@@ -27,14 +30,15 @@ use crate::error::Result;
 use crate::model::{Bits, Departure, MAX_DEPARTURES, Model, Reference};
 use crate::outline::Outline;
 use crate::shrink;
-use crate::token::{Family, significant};
+use crate::token::{Class, Family, significant};
 
 /// How many searches go to wrong answers in one run, and how many to answers that are allowed.
 const MOST_SEARCHES: [usize; 2] = [60, 14];
 /// How many of the latter come before any fault is fitted.
 const EARLY_CHOICES: usize = 6;
-/// With this many unexplained departures, a counterexample of several tokens gets no search.
-const MOST_UNEXPLAINED: usize = 4;
+/// With this many patches about one family of tokens, a counterexample with several tokens gets no search.
+/// With twice as many, none does.
+const MOST_PATCHES: usize = 4;
 /// How often the model may grow for one answer.
 const MOST_STEPS: usize = 40;
 /// How often one batch of answers is gone through.
@@ -52,6 +56,8 @@ pub struct Fitted {
     searches: [usize; 2],
     /// The allowed answers that no departure was found for.
     unfitted_choices: HashSet<Vec<u8>>,
+    /// The kinds of token whose unexplained answer has had a search of its own.
+    searched_alone: HashSet<Class>,
     /// It rises whenever the model, or what counts as a fault in it, changes.
     pub revision: usize,
 }
@@ -77,8 +83,8 @@ pub fn places(bits: Bits) -> impl DoubleEndedIterator<Item = usize> + Clone {
 impl Fitted {
     /// The reference alone. Before the first search, `sample_size` inputs of each quick sweep are asked.
     pub fn new(reference: Reference, sample_size: usize) -> Self {
-        let (parts, evidence, searches, unfitted_choices, revision) = Default::default();
-        Self { reference, parts, evidence, sample_size, searches, unfitted_choices, revision }
+        let (parts, evidence, searches, unfitted_choices, searched_alone, revision) = Default::default();
+        Self { reference, parts, evidence, sample_size, searches, unfitted_choices, searched_alone, revision }
     }
 
     pub fn model(&self) -> Model<'_> {
@@ -104,7 +110,10 @@ impl Fitted {
         // A later departure may undo what an earlier one predicted, so the last round changes nothing.
         for round in 1.. {
             let before = self.revision;
-            let leftover = self.learn_each(oracle, &answers)?;
+            let mut leftover = self.learn_each(oracle, &answers)?;
+            if round <= 2 && leftover.unstable.is_empty() {
+                self.look_behind_unexplained(oracle, &answers, &mut leftover)?;
+            }
             if self.revision == before || round == MOST_ROUNDS || !leftover.unstable.is_empty() {
                 return Ok(leftover);
             } else if round == 1 {
@@ -280,7 +289,13 @@ impl Fitted {
         let (outline, unexplained) = (self.outline(witness), &self.parts[self.explained()..]);
         let is_hopeless = match outline.is_long {
             true => unexplained.iter().any(Part::needs_length),
-            false => unexplained.len() >= MOST_UNEXPLAINED && outline.classes.len() > 1,
+            false => {
+                let is_akin = |&place: &usize| {
+                    self.outline(&self.parts[place].witness).rarest == outline.rarest && self.is_patch(place)
+                };
+                let is_single = outline.classes.len() + outline.letters.len() <= 1;
+                (0..self.parts.len()).filter(is_akin).count() >= MOST_PATCHES << usize::from(is_single)
+            }
         };
         self.searches[0] < MOST_SEARCHES[0] && !is_hopeless
     }
@@ -297,6 +312,28 @@ impl Fitted {
         if repair.is_none() && fit.is_none() && is_short {
             fit = fitting.unexplained()?;
         }
+        let gain =
+            fit.as_ref().filter(|fit| !fit.candidate.departure.is_unexplained()).map_or(0, |fit| fit.gain);
+        let is_repaired = repair.as_ref().is_some_and(|it| it.is_complete);
+        if !is_repaired
+            && self.replace(oracle, witness, gain.max(repair.as_ref().map_or(0, |it| 2 * it.gain)) / 2)?
+        {
+            self.simplify();
+            return Ok(true);
+        }
+        if std::env::var("DBG").is_ok() {
+            eprintln!(
+                "SEARCH {:?} -> {:?}\n   repair {:?}\n   fit {:.300}",
+                String::from_utf8_lossy(&witness.input),
+                crate::value::show::value(&witness.answer),
+                repair.as_ref().map(|it| it.gain),
+                format!(
+                    "{:?}",
+                    fit.as_ref().map(|it| (it.gain, serde_json::to_string(&it.candidate.departure).unwrap()))
+                )
+                .replace('\\', "")
+            );
+        }
         match (repair, fit) {
             (Some(repair), fit) if fit.as_ref().is_none_or(|fit| 2 * repair.gain >= fit.gain) => {
                 let part = self.parts.remove(repair.index);
@@ -311,6 +348,30 @@ impl Fitted {
         }
         self.simplify();
         Ok(true)
+    }
+
+    /// Puts a departure that also predicts `witness` in place of one that gets it wrong, if that gains more than `least`.
+    fn replace(&mut self, oracle: &mut dyn Oracle, witness: &Observed, least: isize) -> Result<bool> {
+        let whole = model_of(&self.reference, &self.parts[..self.explained()]);
+        let is_open = |&place: &usize| self.parts[place].is_fault() && self.parts[place].id.is_none();
+        for place in places(whole.predict(&witness.input).applied).rev().filter(is_open).take(2) {
+            let rest = whole.without(place);
+            if witness.level.is_none() || witness.is_predicted_by(&rest) {
+                continue;
+            }
+            let mut fitting = Fitting::start(rest.clone(), &mut self.evidence, oracle, witness.clone())?;
+            let Some(Fit { candidate, gain, has_exceptions }) = fitting.explained()? else { continue };
+            let old = &self.parts[place];
+            if gain - fitting.far.gain(&whole) > least
+                && old.witness.is_predicted_by(&candidate.added_to(&rest))
+            {
+                let part = Part { has_exceptions, ..Part::new(candidate.departure, &old.witness) };
+                self.parts.remove(place);
+                self.add(part, candidate.is_first);
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Adds `part` before or after the others of its kind.

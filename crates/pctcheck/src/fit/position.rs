@@ -3,6 +3,7 @@
 use super::candidates::{Candidate, is_padding};
 use super::evidence::{Observation, Trial};
 use crate::alphabet::escaped;
+use crate::model::action::Action;
 use crate::model::condition::{Condition, Elsewhere, Side};
 use crate::model::symbol::{EDGE, Symbols};
 use crate::model::{Departure, Model, Rule, Scope, classes};
@@ -50,7 +51,7 @@ pub fn rearrangements(syntax: Syntax, input: &[u8]) -> Vec<Vec<u8>> {
     // Letters, and more ordinary data, around each whole field.
     let patterns = [
         "x@", "@x", "x@x", "@@", "@@@", "@@x", "x@@", "@x@", "x@x@x", "@xx", "xx@xx", "@%41", "%41@", "@é",
-        "é@", "@ x", "x!@",
+        "é@", "@ x", "x!@", "@<", "@%3C",
     ];
     let filled =
         |pattern: &str, field: &[u8]| pattern.split('@').map(str::as_bytes).collect::<Vec<_>>().join(field);
@@ -95,10 +96,16 @@ pub fn neighbours(rule: &Rule, layout: Layout) -> Vec<Rule> {
         for scope in [Scope::Everywhere, Scope::Names, Scope::Values, Scope::FirstPair, Scope::LastPair] {
             add(&|rule| rule.scope = scope);
         }
+        for (scope, min_pairs) in
+            [(Scope::FirstPair, 2), (Scope::LastPair, 2), (rule.scope, 2), (rule.scope, 0)]
+        {
+            add(&|rule| (rule.scope, rule.condition.min_pairs) = (scope, min_pairs));
+        }
     }
     if condition.row.is_empty() {
         return all;
     }
+    let end = if rule.action == Action::Unexplained { Side::Either } else { Side::End };
     add(&|rule| (rule.condition.before, rule.condition.after) = (Symbols::all(), Symbols::all()));
     for side in [Side::Earlier, Side::Later] {
         let own = if side == Side::Earlier { &condition.before } else { &condition.after };
@@ -110,7 +117,7 @@ pub fn neighbours(rule: &Rule, layout: Layout) -> Vec<Rule> {
             add(&|rule| set(rule, symbols.clone()));
         }
         for side in
-            [Side::Either, side].into_iter().filter(|_| !own.contains(EDGE) && *own != edge.complement())
+            [Side::Either, side, end].into_iter().filter(|_| !own.contains(EDGE) && *own != edge.complement())
         {
             add(&|rule| {
                 set(rule, Symbols::all());
@@ -121,6 +128,7 @@ pub fn neighbours(rule: &Rule, layout: Layout) -> Vec<Rule> {
     for at in 0..condition.elsewhere.len() {
         add(&|rule| _ = rule.condition.elsewhere.remove(at));
         add(&|rule| rule.condition.elsewhere[at].side = Side::Either);
+        add(&|rule| rule.condition.elsewhere[at].side = end);
     }
     for is_run in [false, true].into_iter().take(if condition.row.len() == 1 { 2 } else { 1 }) {
         add(&|rule| rule.condition.is_run = is_run);
@@ -189,9 +197,10 @@ pub fn moves(model: &Model<'_>, candidate: &Candidate) -> Vec<Candidate> {
 /// The candidates that spare the shortest answer which `candidate` breaks, by something that its input has.
 pub fn exceptions(model: &Model<'_>, trial: &Trial, candidate: &Candidate) -> Vec<Candidate> {
     let with = candidate.added_to(model);
-    let (Some(rule), Some(broken)) =
-        (candidate.departure.rule(), trial.broken_by(&with).min_by_key(|it| it.input.len()))
-    else {
+    let (Some(rule), Some(broken)) = (
+        candidate.departure.rule(),
+        trial.broken_by(&with).map(|(it, _)| it).min_by_key(|it| it.input.len()),
+    ) else {
         return Vec::new();
     };
     let sites = model.sites(&broken.input);

@@ -6,7 +6,7 @@ use super::position;
 use super::search::Fitting;
 use crate::model::classes;
 use crate::model::symbol::Symbols;
-use crate::model::{Departure, Rule, Stage};
+use crate::model::{Departure, Extent, Rule, Stage};
 
 /// A departure in place of the one at `index`.
 pub struct Repair {
@@ -41,6 +41,12 @@ impl Fitting<'_> {
                     restaged
                         .flat_map(|rule| [0, count - 1].map(|place| (Departure::Text(rule.clone()), place))),
                 );
+                if rule.extent == Extent::Claimed {
+                    changes.push((
+                        Departure::Text(Rule { extent: Extent::TwoMoreBytes, ..rule.clone() }),
+                        index,
+                    ));
+                }
                 let others = position::neighbours(rule, self.model.reference.layout)
                     .into_iter()
                     .chain(self.with_other_symbols(rule, is_alike(index)));

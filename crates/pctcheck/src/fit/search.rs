@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 
 use super::candidates::{self, Candidate};
-use super::evidence::{Evidence, Observed, Oracle, Trial};
+use super::evidence::{Evidence, Observed, Oracle, Trial, weight};
 use super::members::Substitutions;
 use super::position;
 use crate::Result;
@@ -19,7 +19,7 @@ use crate::token::significant;
 const FINALISTS: [usize; 2] = [32, 12];
 
 /// How many of the sample's answers each of the witness's rearrangements counts as.
-const NEAR_WEIGHT: usize = 3;
+const NEAR_WEIGHT: usize = 8;
 
 /// The search for one departure.
 pub struct Fitting<'a> {
@@ -58,11 +58,12 @@ impl<'a> Fitting<'a> {
         let mut observed: Vec<_> = evidence.ask(oracle, &inputs)?.into_iter().flatten().collect();
         observed.push(witness.clone());
         let (mut near, mut far) = (Trial::default(), Trial::default());
-        near.add(&model, observed.iter().cloned());
-        far.add(&model, evidence.sample().cloned());
+        near.add(&model, observed.iter().cloned(), 1);
+        far.add(&model, evidence.sample().cloned(), 1);
         // Where many tokens meet, so do faults that are not known yet, and a wrong departure may mend those by chance.
-        far.missed.retain(|it| significant(&model.reference.profile.syntax().tokens(&it.input)).len() <= 3);
-        far.add(&model, std::iter::repeat_n(observed, NEAR_WEIGHT).flatten());
+        far.missed
+            .retain(|(it, _)| significant(&model.reference.profile.syntax().tokens(&it.input)).len() <= 3);
+        far.add(&model, observed, NEAR_WEIGHT);
         let sites = model.sites(&witness.input);
         Ok(Self { model, evidence, oracle, witness, sites, substitutions: Substitutions::new(), near, far })
     }
@@ -75,7 +76,7 @@ impl<'a> Fitting<'a> {
             finalists.extend((!is_stopgap).then_some((wide, placed)));
         }
         let substituted = self.substitutions.iter().collect::<std::collections::BTreeMap<_, _>>();
-        self.far.add(&self.model, substituted.into_values().flatten().map(|it| it.observed.clone()));
+        self.far.add(&self.model, substituted.into_values().flatten().map(|it| it.observed.clone()), 1);
 
         // What a candidate mends is quick to count, and bounds its gain.
         let mut finalists: Vec<_> = finalists
@@ -97,6 +98,14 @@ impl<'a> Fitting<'a> {
             if outcome.0.0 <= 0 {
                 outcome = (position::merit(&self.model, &self.far, &placed), placed.clone());
             }
+            if std::env::var("DBG").is_ok_and(|it| it == "2") {
+                eprintln!(
+                    "     cand {mended} {:?} {} {:.250}",
+                    outcome.0,
+                    self.is_ad_hoc(&outcome.1),
+                    crate::model::words::describe(&[outcome.1.departure.clone()], self.model.reference)
+                );
+            }
             if best.as_ref().is_none_or(|(merit, ..)| outcome.0 > *merit) && !self.is_ad_hoc(&outcome.1) {
                 best = Some((outcome.0, outcome.1, placed));
             }
@@ -115,7 +124,7 @@ impl<'a> Fitting<'a> {
     /// Whether `candidate` only restates the witness: it breaks or asks for much, or most of the witness's kin stay missed.
     fn is_ad_hoc(&self, candidate: &Candidate) -> bool {
         let with = candidate.added_to(&self.model);
-        let broken = self.far.broken_by(&with).count();
+        let broken = weight(self.far.broken_by(&with));
         // A choice need not be predicted, so only a plain one is worth having.
         let is_choice = self.witness.level.is_none();
         if broken > 0 && (is_choice || 12 * broken > self.far.mended_by(&with)) {
@@ -123,10 +132,13 @@ impl<'a> Fitting<'a> {
         }
         let Some(Rule { condition, action, .. }) = candidate.departure.rule() else { return false };
         let asks = condition.complexity() - condition.row.len().saturating_sub(1);
-        let is_word = condition.row.len() > 3;
+        let is_word = condition.is_word();
         let mended = self.near.mended_by(&with);
         let is_narrow = action.has_constant() && (asks > 0 || condition.row.len() > 1) || asks > 1;
-        !is_word && (asks > 2 || is_choice && is_narrow || is_narrow && 4 * mended < self.near.missed.len())
+        match is_word {
+            true => 2 * mended < self.near.missed.len(),
+            false => asks > 2 || is_choice && is_narrow || is_narrow && 4 * mended < self.near.missed.len(),
+        }
     }
 
     /// The best departure that says only where the answers are not as predicted.
@@ -160,7 +172,18 @@ impl<'a> Fitting<'a> {
         };
         let mut placed: Vec<_> = conditional.into_iter().map(place).collect();
         placed.sort_by_key(|(merit, _)| Reverse(*merit));
-        placed.dedup_by(|a, b| a.1.departure == b.1.departure);
+        // Of two that differ in their extent, the rearrangements decide. Elsewhere, one may gain by chance.
+        let mut kept: Vec<(position::Merit, Candidate)> = Vec::new();
+        for (merit, candidate) in placed {
+            let deed =
+                |it: &Candidate| (it.origin.clone(), it.departure.rule().map(|rule| rule.action.clone()));
+            let outdoes = |(better, other): &(position::Merit, Candidate)| {
+                other.departure == candidate.departure
+                    || better.0 > merit.0 && deed(other) == deed(&candidate)
+            };
+            kept.extend((!kept.iter().any(outdoes)).then_some((merit, candidate)));
+        }
+        let mut placed = kept;
         placed.truncate(FINALISTS[1]);
         whole.into_iter().map(place).chain(placed).map(|(_, candidate)| candidate).collect()
     }
@@ -170,8 +193,9 @@ impl<'a> Fitting<'a> {
         // Narrowing it changes nothing where it does not apply.
         let with = candidate.added_to(&self.model);
         let bit = 1 << if candidate.is_first { 0 } else { self.model.departures.len() };
-        let touched = |all: &[Observed]| {
-            all.iter().filter(|it| with.predict(&it.input).applied & bit != 0).take(300).cloned().collect()
+        let touched = |all: &[(Observed, usize)]| {
+            let applies = |(it, _): &&(Observed, usize)| with.predict(&it.input).applied & bit != 0;
+            all.iter().rev().filter(applies).take(300).cloned().collect()
         };
         let trial = Trial { missed: touched(&self.far.missed), predicted: touched(&self.far.predicted) };
         let steps = |candidate: &Candidate| position::exceptions(&self.model, &trial, candidate);
@@ -182,7 +206,8 @@ impl<'a> Fitting<'a> {
     /// Keeps some answers that only `candidate` predicts, so that no later departure undoes it unnoticed.
     fn settle(&mut self, candidate: Candidate, gain: isize) -> Fit {
         let with = candidate.added_to(&self.model);
-        let mended = self.near.missed.iter().filter(|it| it.is_predicted_by(&with)).take(24);
+        let mended =
+            self.near.missed.iter().map(|(it, _)| it).filter(|it| it.is_predicted_by(&with)).take(24);
         self.evidence.keep_decisive([&self.witness].into_iter().chain(mended).cloned());
         let has_exceptions = self.far.broken_by(&with).next().is_some();
         Fit { candidate, gain, has_exceptions }

@@ -28,7 +28,11 @@ pub enum Action {
     ConvertAgain,
     /// Keeps this many units of it.
     Cut(usize, Unit),
+    /// Drops its first and its last byte.
+    DropEnds,
     Escape,
+    /// Escapes the `%` of an escape, and not its digits.
+    EscapePercent,
     EscapeInLowerCase,
     EscapeUnpadded,
     EscapeLowByte,
@@ -94,7 +98,7 @@ use Action::*;
 /// The actions without a parameter that make sense for one match, the simplest first.
 #[rustfmt::skip]
 pub const ON_A_MATCH: &[Action] = &[
-    Drop, Keep, Escape, Unescape, EscapeInLowerCase, EscapeUnpadded, EscapeLowByte, EscapeCodeUnits, EscapeHalves,
+    Drop, Keep, Escape, EscapePercent, Unescape, EscapeInLowerCase, EscapeUnpadded, EscapeLowByte, EscapeCodeUnits, EscapeHalves,
     EscapeAsJavaScript, UnescapeAsJavaScript, UnescapeLeadingDigits, DecodeUnchecked, ReplaceEachByte,
     ReplaceEachUnit, BytesAsLatin1, LowByte, Low16Bits, Low7Bits, LowerCase, UpperCase,
 ];
@@ -104,7 +108,7 @@ pub const ON_A_MATCH: &[Action] = &[
 pub const ON_A_FIELD: &[Action] = &[
     Unconverted, OnlyPlusConverted, Drop, LowerCaseHex, UpperCaseHex, LowerCase, UpperCase, Nfc, Nfd, Nfkc, Nfkd,
     ConvertAgain, Decode, DecodeAsForm, DecodeIfValid, DecodeAsFormIfValid, NewlinesAsLf, NewlinesAsCrLf, RemoveDotSegments, EncodeUri,
-    EncodeUriComponent, EscapeAsJavaScript, UnescapeAsJavaScript, BytesAsLatin1, Low7Bits,
+    EncodeUriComponent, EscapeAsJavaScript, UnescapeAsJavaScript, BytesAsLatin1, Low7Bits, DropEnds,
 ];
 
 impl Action {
@@ -120,7 +124,8 @@ impl Action {
 
     pub fn complexity(&self) -> usize {
         match self {
-            Drop | Keep | Escape | Unescape | Reject(_) | Fail(_) | Unconverted | Unexplained => 0,
+            Drop | Keep | Escape | EscapePercent | Unescape | Reject(_) | Fail(_) | Unconverted
+            | Unexplained => 0,
             Write(_) => 2,
             Wrap(..) => 3,
             _ => 1,
@@ -146,7 +151,9 @@ impl Action {
             Unconverted => field.into(),
             OnlyPlusConverted => with_spaces(field),
             Cut(count, unit) => unit.first(*count, text),
+            DropEnds => text.get(1..text.len().saturating_sub(1)).unwrap_or(text).into(),
             Escape => escaped(text),
+            EscapePercent => text.split(|&byte| byte == b'%').collect::<Vec<_>>().join(&b"%25"[..]),
             EscapeInLowerCase => escaped(text).to_ascii_lowercase(),
             EscapeUnpadded => text.iter().flat_map(|byte| format!("%{byte:X}").into_bytes()).collect(),
             EscapeLowByte => each_unit(|unit| format!("%{:02X}", unit as u8)),

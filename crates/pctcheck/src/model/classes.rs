@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::symbol::{ESCAPE, ESCAPED, FLAW, GAP, MALFORMED, Symbol, Symbols, gap};
+use super::symbol::{ESCAPE, ESCAPED, FLAW, GAP, HALF_LOOK_ALIKE, MALFORMED, Symbol, Symbols, gap};
 use crate::token::Gap;
 
 fn ascii(wanted: impl Fn(u8) -> bool) -> Symbols {
@@ -42,7 +42,7 @@ classes! {
     ESCAPES = escapes(|_, _, _| true);
     HIGH_ESCAPES = escapes(|byte, _, _| byte >= 0x80);
     LOWER_CASE_ESCAPES = escapes(|_, first, second| first || second);
-    MALFORMED_ESCAPES = Symbols::of([MALFORMED..=MALFORMED + 4]);
+    MALFORMED_ESCAPES = Symbols::of([MALFORMED..=HALF_LOOK_ALIKE]);
     PERCENT = ESCAPES.union(&MALFORMED_ESCAPES);
     NOT_UTF8 = Symbols::of([FLAW..=FLAW + 5]);
     GAPS = Symbols::of([GAP..=GAP + 5]);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::classes::ASCII;
 use super::symbol::{EDGE, Piece, Symbols};
 
 /// A row of symbols, with what must and must not be around it.
@@ -75,6 +76,8 @@ pub enum Side {
     Earlier,
     Later,
     Either,
+    /// As the last piece.
+    End,
 }
 
 impl Condition {
@@ -132,6 +135,23 @@ impl Condition {
         self.row.iter().fold(Symbols::default(), |all, set| all.union(set))
     }
 
+    /// Those, and the symbols that it asks for around its row.
+    pub fn mentioned(&self) -> Symbols {
+        let beside = [&self.before, &self.after].into_iter().filter(|set| set.len() < 0x1000);
+        let others = beside.chain(self.elsewhere.iter().filter(|it| it.present).map(|it| &it.symbols));
+        others.fold(self.symbols(), |all, set| all.union(set)).without(&Symbols::one(EDGE))
+    }
+
+    /// Whether its row is a literal of some length, such as `constructor`.
+    pub fn is_word(&self) -> bool {
+        self.row.len() > 3 && self.symbols().is_subset(&ASCII)
+    }
+
+    /// Whether its row must be the whole text.
+    pub fn is_whole(&self) -> bool {
+        [&self.before, &self.after].map(Symbols::only) == [Some(EDGE); 2]
+    }
+
     /// Whether its row must stand at the start, at the end or at one of the two.
     pub fn is_anchored(&self) -> bool {
         self.at_either_end || [&self.before, &self.after].contains(&&Symbols::one(EDGE))
@@ -150,12 +170,13 @@ impl Condition {
 impl Elsewhere {
     fn extremes(&self, pieces: &[Piece]) -> Option<(usize, usize)> {
         let fits = |piece: &Piece| self.symbols.contains(piece.symbol);
-        pieces.iter().position(fits).zip(pieces.iter().rposition(fits))
+        let extremes = pieces.iter().position(fits).zip(pieces.iter().rposition(fits));
+        extremes.filter(|(_, last)| self.side != Side::End || last + 1 == pieces.len())
     }
 
     fn holds(&self, extremes: Option<(usize, usize)>, stretch: &Range<usize>) -> bool {
         let is_there = |(first, last): (usize, usize)| {
-            self.side != Side::Later && first < stretch.start
+            matches!(self.side, Side::Earlier | Side::Either) && first < stretch.start
                 || self.side != Side::Earlier && last >= stretch.end
         };
         extremes.is_some_and(is_there) == self.present

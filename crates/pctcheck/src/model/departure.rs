@@ -70,6 +70,8 @@ pub enum Extent {
     Match,
     /// The match and all that its last piece announces, such as two characters after a `%`.
     Claimed,
+    /// The match and the two bytes after the start of its last piece, even if they are a part of a character.
+    TwoMoreBytes,
     Field,
     /// The match and all after it.
     Rest,
@@ -92,6 +94,10 @@ impl Departure {
         self.rule().is_some_and(|rule| rule.action == Action::Unexplained)
     }
 
+    pub fn has_constant(&self) -> bool {
+        self.rule().is_some_and(|rule| rule.action.has_constant())
+    }
+
     /// Whether every reader still gets the same data, only spelled or ordered in another way.
     pub fn keeps_the_data(&self) -> bool {
         match self {
@@ -109,7 +115,11 @@ impl Departure {
         let is_roundabout = !matches!(rule.stage, Stage::Convert | Stage::Input)
             && matches!(
                 rule.action,
-                Action::Escape | Action::Unescape | Action::EscapeInLowerCase | Action::Write(_)
+                Action::Escape
+                    | Action::EscapePercent
+                    | Action::Unescape
+                    | Action::EscapeInLowerCase
+                    | Action::Write(_)
             );
         // Some formula fits any one character, and shows nothing.
         let is_one_symbol = matches!(&rule.condition.row[..], [only] if only.len() == 1);

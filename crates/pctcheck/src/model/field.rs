@@ -132,6 +132,7 @@ impl<'a> Run<'a> {
                 let (first, last) = (pieces[stretch.start], pieces[stretch.end - 1]);
                 let span = match rule.extent {
                     Extent::Claimed => first.start..last.claimed_end(text),
+                    Extent::TwoMoreBytes => first.start..text.len().min(last.start + 3),
                     Extent::Field => 0..text.len(),
                     Extent::Rest => first.start..text.len(),
                     Extent::Head => 0..last.end,
@@ -185,7 +186,13 @@ impl<'a> Run<'a> {
     ) -> Result<Cow<'t, [u8]>, Stop> {
         self.record(stage, &text, field);
         let (mut pieces, mut has_changed) = (None, false);
-        for rule in self.rules(stage, field) {
+        // What is unexplained is said of the text as it comes.
+        let of_kind = |rules: &Self, is_unexplained| {
+            rules
+                .rules(stage, field)
+                .filter(move |(_, rule)| (rule.action == Action::Unexplained) == is_unexplained)
+        };
+        for rule in of_kind(self, true).chain(of_kind(self, false)) {
             let edits = self.edits(rule, &text, &mut pieces, field, unconverted)?;
             if !edits.is_empty() {
                 (text, pieces, has_changed) = (edited(&text, &edits, |written| written).into(), None, true);

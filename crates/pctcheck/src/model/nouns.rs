@@ -1,15 +1,18 @@
 //! What to call sets of symbols in a sentence.
 
 use super::classes::{self, NAMED, escapes_of};
-use super::symbol::{EDGE, ESCAPE, ESCAPED, FLAW, GAP, MALFORMED, Reading, Symbol, Symbols};
+use super::symbol::{
+    EDGE, ESCAPE, ESCAPED, FLAW, GAP, HALF_LOOK_ALIKE, MALFORMED, Reading, Symbol, Symbols, malformed,
+};
 use crate::profile::Layout;
+use crate::token::Tail;
 use crate::value::{Value, show};
 
 /// By [`Tail`](crate::token::Tail), [`Flaw`](crate::token::Flaw) and [`Gap`](crate::token::Gap).
 #[rustfmt::skip]
 const KINDS: [&[&str]; 3] = [
     &["a % without digits", "an escape with one digit", "an escape with a sign or a space",
-        "an escape with a non-ASCII digit", "%uXXXX"],
+        "an escape with a non-ASCII first digit", "%uXXXX", "an escape with a non-ASCII second digit"],
     &["a stray UTF-8 continuation byte", "truncated UTF-8", "overlong UTF-8", "a surrogate in UTF-8",
         "UTF-8 above U+10FFFF", "a UTF-8 lead byte above F7"],
     &["the empty input", "an empty piece between ampersands", "a pair with an empty name",
@@ -81,6 +84,9 @@ pub fn of_symbols(set: &Symbols, reading: Reading, layout: Layout) -> String {
                 rest = rest.without(class);
             }
         }
+    }
+    if rest.contains(malformed(Tail::OneDigit)) {
+        rest = rest.without(&Symbols::one(HALF_LOOK_ALIKE));
     }
     parts.extend(members(&rest, reading, layout));
     listed(parts, 6)

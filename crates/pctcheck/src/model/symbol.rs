@@ -17,6 +17,8 @@ pub const ESCAPED: Symbol = 0x20_0000;
 pub const ESCAPE: Symbol = 0x40_0000;
 /// A `%` that starts no escape, plus its [`Tail`].
 pub const MALFORMED: Symbol = 0x50_0000;
+/// A `%`, a hex digit and a digit of another script. Some code takes that for one digit, and some for two.
+pub const HALF_LOOK_ALIKE: Symbol = MALFORMED + 5;
 /// Bytes that are not UTF-8, plus their [`Flaw`].
 pub const FLAW: Symbol = 0x60_0000;
 /// Something that is missing, plus its [`Gap`].
@@ -105,7 +107,8 @@ pub fn piece_at(text: &[u8], start: usize, reading: Reading) -> Piece {
             }
             None => {
                 let (tail, length) = token::tail(&rest[1..]);
-                (malformed(tail), 1, 1 + length)
+                let is_half = tail == Tail::LookAlike && rest[1].is_ascii();
+                (if is_half { HALF_LOOK_ALIKE } else { malformed(tail) }, 1, 1 + length)
             }
         },
         byte @ ..0x80 => (byte.into(), 1, 1),

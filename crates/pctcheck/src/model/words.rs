@@ -15,7 +15,7 @@ use crate::value::show::{self, count};
 const MOST_CLAUSES: usize = 3;
 
 /// What a function with these departures does. Those that differ only in their row share a verb.
-pub fn describe(departures: &[&Departure], reference: &Reference) -> String {
+pub fn describe(departures: &[Departure], reference: &Reference) -> String {
     let without_row = |departure: &Departure| {
         departure
             .rule()
@@ -100,7 +100,8 @@ impl Phrase<'_> {
     }
 
     fn symbols(&self, set: &Symbols) -> String {
-        let takes_digits = self.rule.extent == Extent::Claimed || self.rule.action.gives_up();
+        let takes_digits =
+            matches!(self.rule.extent, Extent::Claimed | Extent::TwoMoreBytes) || self.rule.action.gives_up();
         let reading = if takes_digits { Reading::Escapes } else { self.reference.reading(self.rule.stage) };
         nouns::of_symbols(set, reading, self.reference.layout)
     }
@@ -134,8 +135,7 @@ impl Phrase<'_> {
     }
 
     fn is_whole(&self) -> bool {
-        let condition = &self.rule.condition;
-        [&condition.before, &condition.after].map(Symbols::only) == [Some(EDGE); 2]
+        self.rule.condition.is_whole()
     }
 
     /// Where the row must stand, with a space before it.
@@ -166,6 +166,7 @@ impl Phrase<'_> {
         match other.side {
             Side::Earlier => format!("{when} it follows {symbols} at any distance"),
             Side::Later => format!("{when} {symbols} comes later"),
+            Side::End => format!("{when} it ends with {symbols}"),
             Side::Either => format!("{when} the {} also has {symbols}", self.field()),
         }
     }
@@ -219,6 +220,7 @@ impl Phrase<'_> {
             _ if matches!(self.rule.action, Action::UnescapeLeadingDigits | Action::UnescapeAsJavaScript) => {
                 ""
             }
+            _ if *extent == Extent::TwoMoreBytes => " with the two bytes after its %",
             Some(last) if last.is_subset(&classes::ESCAPES) => "",
             Some(last) if last.overlaps(&classes::PERCENT) => " with the two characters after its %",
             Some(_) => " with all bytes that its first one announces",
@@ -305,6 +307,9 @@ impl Phrase<'_> {
             (Escape, _) if role == Role::Decodes && *stage != Stage::After => "leaves {} escaped",
             (Escape, _) if role == Role::Encodes && self.is_early() => return format!("escapes {{}}{when}"),
             (Escape, _) => "escapes {}",
+            (EscapePercent, _) if role == Role::Decodes => "does not decode {}",
+            (EscapePercent, _) => "escapes the % of {}",
+            (DropEnds, _) => "drops the first and the last character of {}",
             (EscapeInLowerCase, _) => "escapes {} with lower-case hex digits",
             (EscapeUnpadded, _) => "escapes {} with one hex digit",
             (EscapeLowByte, _) => "escapes only the low byte of each UTF-16 unit of {}",

@@ -7,8 +7,8 @@ use super::named::Cause;
 use crate::examiner::Examiner;
 use crate::finding::{Example, Finding, UNSTABLE};
 use crate::fit::evidence::Observed;
-use crate::fit::{Part, Standing, places};
-use crate::model::{Departure, words};
+use crate::fit::{Part, Standing, is_padding, places};
+use crate::model::words;
 use crate::outline::Outline;
 use crate::profile::Level;
 use crate::token::Family;
@@ -54,16 +54,16 @@ impl Triage {
                 || fitted.is_patch(place) == fitted.is_patch(cause[0])
                     && fitted.parts[place].departure.is_unexplained() == lead.departure.is_unexplained()
         };
-        let told = Vec::from_iter(
-            cause.iter().copied().filter(|&place| is_told(place)).map(|place| &fitted.parts[place]),
-        );
+        let told = Vec::from_iter(cause.iter().copied().filter(|&place| is_told(place)));
+        let departures = Vec::from_iter(told.iter().map(|&place| fitted.wrong_side_of(place)));
+        let told = Vec::from_iter(told.into_iter().map(|place| &fitted.parts[place]));
         let mut examples = self.examples(&cause, &told);
         let outline = fitted.outline(&examples[0]);
         let level = told.iter().filter_map(|part| part.level()).max().unwrap_or(Level::Must);
         let example = examiner.example(&examples[0].case());
         let named = Cause {
             profile: &examiner.profile,
-            departure: &lead.departure,
+            departure: &departures[0],
             outline: &outline,
             level,
             example: &example,
@@ -72,7 +72,6 @@ impl Triage {
         let clause = examiner.profile.clause_on(&examples[0].input, examiner.strings, &outline.classes);
         let clause = name.clause.filter(|_| !clause.is_empty()).map_or(clause, String::from);
 
-        let departures: Vec<&Departure> = told.iter().map(|part| &part.departure).collect();
         let mut summary = words::describe(&departures, &fitted.reference);
         if told.iter().any(|part| part.has_exceptions) {
             summary.insert_str(0, "sometimes ");
@@ -112,7 +111,9 @@ impl Triage {
                 let others =
                     applied().filter(|place| !cause.contains(place) && fitted.parts[*place].is_fault());
                 let shows_it = applied().any(|place| cause.contains(&place));
-                (!shows_it, Reverse(it.level), others.count(), fitted.outline(it).rank(&it.input))
+                let text = pct_codec::decode_utf8_lossy(&it.input);
+                let marks = text.chars().filter(|&c| !is_padding(c.into())).count();
+                (!shows_it, Reverse(it.level), others.count(), marks, fitted.outline(it).rank(&it.input))
             });
             all.extend(own);
         }

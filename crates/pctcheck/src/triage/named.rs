@@ -136,7 +136,7 @@ const NAMED: &[Named] = &[
         .hint("escape them; if the documentation promises to keep them, declare that with --keeps")
         .only_if(|c| c.is_unconditional() && !c.row().overlaps(&set(b"&#+=?/\\ ").union(&CONTROLS))),
     cause("encodes-twice", "escapes the % of an escape, so text is encoded twice",
-        |c| c.role() != Role::Decodes && (c.encodes() && does!(c, ConvertAgain) || does!(c, EncodeUri | EncodeUriComponent) || does!(c, Escape) && (c.is_about(&PERCENT) || c.encodes() && !c.escapes())))
+        |c| c.role() != Role::Decodes && (c.encodes() && does!(c, ConvertAgain) || does!(c, EncodeUri | EncodeUriComponent | EscapePercent) || does!(c, Escape) && (c.is_about(&PERCENT) || c.encodes() && !c.escapes())))
         .hint("encode once").only_if(|c| c.encodes() && does!(c, ConvertAgain)).citing(ENCODE_ONCE),
     cause("escapes-unreserved", "escapes unreserved characters", |c| c.escapes() && c.level == Level::Should && c.is_about(&ASCII))
         .hint("letters, digits and - . _ ~ need no escape")
