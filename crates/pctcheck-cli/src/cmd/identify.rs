@@ -119,6 +119,9 @@ fn text(identity: &Identity, section: &str, declaration: &Declaration, saved: bo
             "Only if its documentation promises this, declare {flag}. That would mean:\n{means}"
         ));
     }
+    if !identity.runners_up.is_empty() {
+        parts.push(format!("Next nearest: {}.\n", identity.runners_up.join(", ")));
+    }
     if !identity.also_conforms_to.is_empty() {
         parts.push(format!("It also meets {}.\n", identity.also_conforms_to.join(", ")));
     }

@@ -220,12 +220,21 @@ fn rules_for(model: &Model<'_>, witness: &Observation, site: &Site, row: &Range<
     let rule = |extent, action| rule_at(site, condition.clone(), extent, action);
     let (first, last) = (site.pieces[row.start], site.pieces[row.end - 1]);
     let class = witness.answer.error_class().unwrap_or_default().to_owned();
+    // A prefix that the reference adds to any other input is no part of what becomes of the empty one.
+    if site.text.is_empty()
+        && model.reference.layout == Layout::OneField
+        && site.stage != Stage::After
+        && class.is_empty()
+    {
+        return Vec::new();
+    }
     let mut rules = Vec::new();
     match witness.answer {
         Value::Error(_) => rules.push(rule(Extent::Match, Action::Reject(class))),
         Value::Fault(_) => return vec![rule(Extent::Match, Action::Fail(class))],
         _ => {}
     }
+    let is_ascii = site.text[first.start..last.end].is_ascii();
     let claims = last.symbol >= crate::model::symbol::MALFORMED || last.claimed_end(&site.text) != last.end;
     let cuts_a_character = last.claimed_end(&site.text) > last.start + 3 && site.stage == Stage::Convert;
     let extents = [Extent::Match, Extent::Claimed, Extent::TwoMoreBytes];
@@ -233,7 +242,14 @@ fn rules_for(model: &Model<'_>, witness: &Observation, site: &Site, row: &Range<
     for extent in extents.into_iter().take(1 + usize::from(claims) + usize::from(claims && cuts_a_character))
     {
         let suits = |action: &&Action| match action {
-            Action::Low16Bits | Action::LowByte => row.len() == 1,
+            Action::EscapeLowByte
+            | Action::EscapeCodeUnits
+            | Action::EscapeHalves
+            | Action::EscapeAsJavaScript
+            | Action::DecodeUnchecked
+            | Action::BytesAsLatin1
+            | Action::Low7Bits => !is_ascii,
+            Action::Low16Bits | Action::LowByte => row.len() == 1 && !is_ascii,
             Action::EscapePercent => row.len() == 1 && first.end == first.start + 3,
             _ => true,
         };

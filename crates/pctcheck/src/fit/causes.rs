@@ -22,13 +22,15 @@ struct Fault<'a> {
 impl Fitted {
     /// The places of the parts that show in wrong answers, by cause. In each, the one that tells most is first.
     pub fn causes(&self) -> Vec<Vec<usize>> {
-        let all = Vec::from_iter((0..self.parts.len()).filter(|&place| self.parts[place].is_fault()));
-        let mut places = Vec::from_iter(all.iter().copied().filter(|&place| self.is_wrong_alone(place)));
-        // Choices that are wrong only together must still give a finding.
-        if places.is_empty() {
-            places = all;
-        }
-        let mut faults = Vec::from_iter(places.into_iter().map(|place| self.fault(place)));
+        let faulty = (0..self.parts.len()).filter(|&place| self.parts[place].is_fault());
+        let (places, mut together): (Vec<_>, Vec<_>) = faulty.partition(|&place| self.is_wrong_alone(place));
+        // Choices that are wrong only together are one cause, unless a fault has a hand in that.
+        let shows_without_those = |it: &Observed| {
+            let applied = self.model().account_of(&it.input, &it.answer).unwrap_or(0);
+            places.iter().all(|place| applied >> place & 1 == 0)
+        };
+        together.retain(|&place| self.parts[place].examples.iter().any(shows_without_those));
+        let mut faults = Vec::from_iter(places.iter().map(|&place| self.fault(place)));
         faults.sort_by_key(|it| {
             (
                 it.part.id.is_none(),
@@ -52,7 +54,8 @@ impl Fitted {
                 None => causes.push(vec![fault]),
             }
         }
-        causes.into_iter().map(|cause| cause.into_iter().map(|fault| fault.place).collect()).collect()
+        let causes = causes.into_iter().map(|cause| cause.into_iter().map(|fault| fault.place).collect());
+        causes.chain((!together.is_empty()).then_some(together)).collect()
     }
 
     /// The departure at `place`. If it began as a choice, its row has only the symbols of its wrong answers.
@@ -254,11 +257,16 @@ impl Fault<'_> {
             _ => false,
         };
         // Such as `007` and `1.50`, or `true` and `null`.
-        let are_special_values =
-            [own, theirs].iter().all(|rule| rule.condition.is_whole() && rule.condition.row.len() > 1)
-                && a.overlaps(&b);
+        let are_special_values = [own, theirs].iter().all(|rule| rule.condition.is_whole())
+            && !a.union(&b).overlaps(&classes::GAPS)
+            && (acts_alike || a.overlaps(&b));
+        let (witness, their_witness) = (&self.part.witness.input, &other.part.witness.input);
+        let differ_in_case = witness != their_witness
+            && witness.eq_ignore_ascii_case(their_witness)
+            && witness.contains(&b'%');
         acts_alike && is_same_line
             || are_special_values
+            || differ_in_case
             || self.outline.has_reserved_name && other.outline.has_reserved_name
             || falls_back(own, &a) && falls_back(theirs, &b)
             || start_alike

@@ -19,7 +19,7 @@ use crate::value::Value;
 /// A row of more pieces is a word, and no other stands in for a letter of it.
 const LONGEST_ROW: usize = 3;
 /// With more single characters than this in a set, the sweeps are left to show the others.
-const MOST_STRETCHES: usize = 12;
+const MOST_STRETCHES: usize = 24;
 /// An unexplained departure that has this many punctuation marks is about punctuation as such.
 const MANY_MARKS: usize = 5;
 
@@ -336,7 +336,18 @@ fn chosen(effects: &[(Symbol, Effect)], own: Symbol, row: Option<&Rule>) -> Symb
                     && class.is_subset(&family)
                     && !class.overlaps(&breaking)
             };
-            let class = NAMED.iter().map(|(class, _)| class).filter(fits).min_by_key(|class| class.len());
+            // A class most of which the reference treats in that way too would name more than is wrong.
+            let is_telling = |class: &&Symbols| {
+                row.is_none()
+                    || class.len() < 0x400
+                    || with(Effect::Nothing).within(class).len() < own.len() / 2 + 1
+            };
+            let class = NAMED
+                .iter()
+                .map(|(class, _)| class)
+                .filter(fits)
+                .filter(is_telling)
+                .min_by_key(|class| class.len());
             found = class.map_or(found.clone(), |class| found.union(class));
             done = done.union(&family);
         }

@@ -6,7 +6,7 @@ use crate::alphabet::escaped;
 use crate::model::action::Action;
 use crate::model::condition::{Condition, Elsewhere, Side};
 use crate::model::symbol::{EDGE, Symbols};
-use crate::model::{Departure, Model, Rule, Scope, classes};
+use crate::model::{Departure, Model, Rule, Scope, Stage, classes};
 use crate::profile::Layout;
 use crate::token::{Class, Syntax};
 use crate::value::pairs;
@@ -113,7 +113,11 @@ pub fn neighbours(rule: &Rule, layout: Layout) -> Vec<Rule> {
             *if side == Side::Earlier { &mut rule.condition.before } else { &mut rule.condition.after } =
                 symbols;
         };
-        for symbols in [Symbols::all(), edge.complement(), edge.clone(), own.union(&edge)] {
+        let pair_edge = (rule.stage == Stage::Input && layout == Layout::Parser)
+            .then(|| edge.union(&Symbols::one(b'&'.into())));
+        for symbols in
+            [Symbols::all(), edge.complement(), edge.clone(), own.union(&edge)].into_iter().chain(pair_edge)
+        {
             add(&|rule| set(rule, symbols.clone()));
         }
         for side in
@@ -125,6 +129,7 @@ pub fn neighbours(rule: &Rule, layout: Layout) -> Vec<Rule> {
             });
         }
     }
+    add(&|rule| rule.condition.at_either_end = false);
     for at in 0..condition.elsewhere.len() {
         add(&|rule| _ = rule.condition.elsewhere.remove(at));
         add(&|rule| rule.condition.elsewhere[at].side = Side::Either);

@@ -87,7 +87,7 @@ impl<'a> Fitting<'a> {
         let mut best: Option<(position::Merit, Candidate, Candidate)> = None;
         let mut refined = 0;
         for (mended, wide, placed) in finalists {
-            if best.as_ref().is_some_and(|(merit, ..)| merit.0 >= mended.cast_signed()) {
+            if best.as_ref().is_some_and(|(merit, ..)| merit.0 > mended.cast_signed()) {
                 break;
             }
             let mut outcome = (position::merit(&self.model, &self.far, &wide), wide);
@@ -98,12 +98,16 @@ impl<'a> Fitting<'a> {
             if outcome.0.0 <= 0 {
                 outcome = (position::merit(&self.model, &self.far, &placed), placed.clone());
             }
+            // One that needs no other departure to make the witness's answer is the plainer story.
+            let applied = outcome.1.added_to(&self.model).predict(&self.witness.input).applied;
+            outcome.0.1 -= 8 * applied.count_ones() as isize;
             if std::env::var("DBG").is_ok_and(|it| it == "2") {
                 eprintln!(
                     "     cand {mended} {:?} {} {:.250}",
                     outcome.0,
                     self.is_ad_hoc(&outcome.1),
                     crate::model::words::describe(&[outcome.1.departure.clone()], self.model.reference)
+                        .unwrap_or_default()
                 );
             }
             if best.as_ref().is_none_or(|(merit, ..)| outcome.0 > *merit) && !self.is_ad_hoc(&outcome.1) {

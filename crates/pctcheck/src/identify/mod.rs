@@ -1,24 +1,23 @@
 //! Finding the profile that a function is nearest to, and how it differs.
 
+mod size;
 mod suggestion;
-
-use std::collections::HashSet;
 
 use serde::Serialize;
 
+use self::size::Candidate;
 pub use self::suggestion::Suggestion;
-use crate::alphabet::escaped;
 use crate::check::{Options, check};
 use crate::examiner::{Case, Examiner};
 use crate::inputs::Depth;
-use crate::nearest::{Distance, distance, ranking, sample, standard_profiles, verdict, witnesses};
+use crate::nearest::{distance, ranking, sample, standard_profiles, witnesses};
 use crate::profile::{Contract, Role};
 use crate::report::{Finding, show};
-use crate::value::{Strings, Takes};
-use crate::{Profile, Result, Subject, Verdict};
+use crate::value::{Takes, Value};
+use crate::{Error, Profile, Result, Subject};
 
-/// How many of the nearest profiles are tried with a declaration.
-const CANDIDATES: usize = 30;
+/// How many profiles a model is fitted under, at least and at most.
+const FITTED: [usize; 2] = [3, 6];
 
 /// What a function is.
 #[derive(Debug, Serialize)]
@@ -37,44 +36,15 @@ pub struct Identity {
     pub suggestions: Vec<Suggestion>,
     /// Its findings under that profile and contract.
     pub findings: Vec<Finding>,
+    /// The profiles that need the next larger models. An exact match has none.
+    pub runners_up: Vec<&'static str>,
     /// Other profiles that it meets as it is, on the same sample of inputs.
     pub also_conforms_to: Vec<&'static str>,
 }
 
-/// `profile` with the sets of `more` added to those of its contract.
-fn also_declaring(profile: &Profile, more: &Contract) -> Result<Profile> {
-    let mut contract = profile.contract().clone();
-    contract.keeps += &more.keeps;
-    contract.escapes += &more.escapes;
-    contract.leaves_escaped += &more.leaves_escaped;
-    profile.clone().with_contract(contract)
-}
-
-/// The further declaration under which `profile` gives the sampled answer for each ASCII character.
-fn declaration(profile: &Profile, strings: Strings, cases: &[Case]) -> Contract {
-    let mut contract = Contract::default();
-    let differing: Vec<_> =
-        cases.iter().filter(|case| verdict(profile, strings, case) != Verdict::Right).collect();
-    let fields: [fn(&mut Contract) -> &mut String; 3] =
-        [|c| &mut c.keeps, |c| &mut c.escapes, |c| &mut c.leaves_escaped];
-    for c in (0..0x80).map(char::from) {
-        let about: HashSet<_> = [format!("x{c}x").into_bytes(), escaped([c as u8])].into();
-        let about = |case: &&&Case| about.iter().any(|text| case.input.ends_with(text));
-        let field = fields.iter().find(|field| {
-            let mut trial = Contract::default();
-            field(&mut trial).push(c);
-            let mends = |trial: Profile| {
-                differing.iter().filter(about).any(|case| verdict(&trial, strings, case) == Verdict::Right)
-            };
-            also_declaring(profile, &trial).is_ok_and(mends)
-        });
-        field.into_iter().for_each(|field| field(&mut contract).push(c));
-    }
-    contract
-}
-
-/// Names the nearest of `candidates` to `subject`, whose own profile only says whether it takes text or pairs.
-pub fn identify(subject: &Subject, candidates: Vec<Profile>) -> Result<Identity> {
+/// Names the one of `profiles` under which `subject` needs the smallest model. The subject's own profile only says
+/// whether it takes text or pairs.
+pub fn identify(subject: &Subject, mut profiles: Vec<Profile>) -> Result<Identity> {
     let mut probe = subject.clone();
     let neutral =
         if subject.profile.takes() == Takes::Pairs { "common/form-serialize" } else { "property/no-crash" };
@@ -82,68 +52,105 @@ pub fn identify(subject: &Subject, candidates: Vec<Profile>) -> Result<Identity>
     probe.profile = Profile::named(neutral)?.with_contract(subject.profile.contract().input_limits())?;
     let mut examiner = Examiner::start(&probe).map_err(|error| error.at(&subject.name))?;
     let (cases, strings) = (sample(&mut examiner)?, examiner.strings);
-    // A difference that a declaration covers is a smaller one than any other.
-    let declare = |(_, _, profile): (Distance, bool, Profile)| {
-        let contract = declaration(&profile, strings, &cases);
-        let (left, _) = distance(&also_declaring(&profile, &contract).ok()?, strings, &cases)?;
-        let declared = contract.keeps.len() + contract.escapes.len() + contract.leaves_escaped.len();
-        Some(((left.differences, declared, left.faults), profile, contract))
-    };
-    // A property, or a profile that allows any set, says too little about a function's own.
-    let is_given = candidates.len() == 1;
-    let is_specific =
-        |profile: &Profile| profile.role() != Role::Property && !profile.id().starts_with("common/form-");
-    let candidates = candidates.into_iter().filter(|profile| is_given || is_specific(profile));
-    let near = ranking(&examiner, candidates, &cases).into_iter().take(CANDIDATES);
-    let ((undeclared, ..), nearest, inferred) = (near.filter_map(declare).min_by_key(|(cost, ..)| *cost))
-        .ok_or_else(|| crate::Error::new("no case could run").at(&subject.name))?;
-    let mut findings_under = |profile: Profile| {
-        probe.profile = profile;
-        let report = check(&probe, Options { depth: Depth::Quick, ..Options::default() });
-        report.map(|report| report.findings).map_err(|error| match is_given {
-            true => error,
-            false => error.hint("it is near no profile: check the expression"),
-        })
-    };
-    let findings = findings_under(nearest.clone())?;
-    let uncovered = match inferred == Contract::default() {
-        true => findings.clone(),
-        false => findings_under(also_declaring(&nearest, &inferred)?)?,
-    };
+    let is_given = profiles.len() == 1;
+    if !is_given && !cases.iter().any(converts) {
+        let count = show::count(cases.len(), "input");
+        let error =
+            Error::new(format!("it is no percent codec: it wrote no escape and decoded none in {count}"));
+        return Err(error.at(&subject.name).hint("check the expression"));
+    }
+    let all = ranking(&examiner, standard_profiles(), &cases);
+    // A property says too little about a function.
+    profiles.retain(|profile| is_given || profile.role() != Role::Property);
+    let mut fitted = smallest_first(&probe, &mut examiner, profiles, &cases)?.into_iter();
+    let nearest = fitted.next().ok_or_else(|| Error::new("no case could run").at(&subject.name))?;
 
+    probe.profile = nearest.profile.clone();
+    let report = check(&probe, Options { depth: Depth::Quick, ..Options::default() });
+    let explained = |error: Error| {
+        if is_given { error } else { error.hint("it is near no profile: check the expression") }
+    };
+    let findings = report.map_err(explained)?.findings;
+    let meets = |profile: &Profile, findings: &[Finding]| {
+        distance(profile, strings, &witnesses(&examiner, findings)).is_none_or(|(_, conforms)| conforms)
+    };
+    let declared = size::also_declaring(&nearest.profile, &nearest.wrong)?;
+    let is_declared = |it: &Finding| it.shows_in_one_call() && meets(&declared, std::slice::from_ref(it));
+    let uncovered = Vec::from_iter(findings.iter().filter(|finding| !is_declared(finding)).cloned());
+    let differences = differences(&nearest.wrong, &uncovered);
+    let id = nearest.profile.id();
+    let summary = match differences.split_last() {
+        None if !nearest.makes_choices => format!("{id}, exactly"),
+        None => format!("{id}, within the choices that it allows"),
+        Some((only, [])) => format!("{id}, except that it {only}"),
+        Some((last, rest)) => format!("{id}, except that it {} and {last}", rest.join(", ")),
+    };
+    let others =
+        all.iter().filter(|(_, conforms, other)| *conforms && other.id() != id && meets(other, &uncovered));
+    Ok(Identity {
+        subject: subject.name.clone(),
+        profile: id,
+        exact: differences.is_empty(),
+        summary,
+        contract: nearest.profile.contract().clone(),
+        suggestions: suggestion::suggestions(&nearest.wrong, nearest.profile.contract()),
+        runners_up: fitted.take(2).filter(|_| !differences.is_empty()).map(|it| it.profile.id()).collect(),
+        also_conforms_to: others.map(|(.., profile)| profile.id()).collect(),
+        findings,
+    })
+}
+
+/// Whether the answer of `case` has more or fewer escapes than its input, and stands for the same text.
+fn converts(case: &Case) -> bool {
+    fn text(answer: &Value) -> Vec<u8> {
+        answer
+            .data()
+            .map_or_else(|| answer.items().unwrap_or_default().iter().flat_map(text).collect(), Vec::from)
+    }
+    let escapes =
+        |text: &[u8]| (0..text.len()).filter(|&at| pct_codec::escape_at(text, at).is_some()).count();
+    let (answer, plain) = (text(&case.answer), pct_codec::decode(&case.input));
+    escapes(&answer) > escapes(&case.input) || escapes(&case.input) > 0 && answer.ends_with(&plain)
+}
+
+/// Those of `profiles` that a model was fitted under, by its size.
+fn smallest_first(
+    subject: &Subject,
+    examiner: &mut Examiner,
+    profiles: Vec<Profile>,
+    cases: &[Case],
+) -> Result<Vec<Candidate>> {
+    let near = ranking(examiner, profiles.into_iter(), cases).into_iter();
+    let mut all =
+        Vec::from_iter(near.filter_map(|(.., profile)| Candidate::of(profile, examiner.strings, cases)));
+    all.sort_by_key(|it| (it.fails_on_letters, it.guess));
+    all.truncate(all.iter().filter(|it| !it.fails_on_letters).count().max(1));
+    let mut fitted: Vec<Candidate> = Vec::new();
+    for mut candidate in all {
+        let smallest = fitted.iter().map(|it| it.size).min().unwrap_or(usize::MAX);
+        let is_enough = fitted.len() >= FITTED[0] || fitted.iter().any(|it| it.conforms);
+        if fitted.len() < FITTED[1] && (candidate.size < smallest || !is_enough) {
+            candidate.fit(subject, examiner, cases)?;
+            fitted.push(candidate);
+        }
+    }
+    fitted.sort_by_key(|it| it.size);
+    Ok(fitted)
+}
+
+/// How a function differs from its profile: in what a contract could declare, and in the `uncovered` findings.
+fn differences(inferred: &Contract, uncovered: &[Finding]) -> Vec<String> {
     let declared = [
         ("escapes", &inferred.escapes),
         ("keeps", &inferred.keeps),
         ("does not decode", &inferred.leaves_escaped),
     ];
     let declared = declared.into_iter().filter(|(_, set)| !set.is_empty());
-    let mut differences: Vec<_> =
-        declared.map(|(verb, set)| format!("{verb} {}", show::characters(set.bytes()))).collect();
-    match &uncovered[..] {
-        [_, _, _, ..] => differences.push(format!("has {}", show::count(uncovered.len(), "finding"))),
-        few => differences.extend(few.iter().map(|finding| finding.summary.clone())),
+    let mut all =
+        Vec::from_iter(declared.map(|(verb, set)| format!("{verb} {}", show::characters(set.bytes()))));
+    match uncovered {
+        [_, _, _, ..] => all.push(format!("has {}", show::count(uncovered.len(), "finding"))),
+        few => all.extend(few.iter().map(|finding| finding.summary.clone())),
     }
-    let summary = match differences.split_last() {
-        None if undeclared == 0 => format!("{}, exactly", nearest.id()),
-        None => format!("{}, within the choices that it allows", nearest.id()),
-        Some((only, [])) => format!("{}, except that it {only}", nearest.id()),
-        Some((last, rest)) => format!("{}, except that it {} and {last}", nearest.id(), rest.join(", ")),
-    };
-    let witnesses = witnesses(&examiner, &uncovered);
-    let allows_witnesses =
-        |other: &Profile| distance(other, strings, &witnesses).is_none_or(|(_, conforms)| conforms);
-    let ranking = ranking(&examiner, standard_profiles(), &cases);
-    let others = ranking
-        .iter()
-        .filter(|(_, conforms, other)| *conforms && other.id() != nearest.id() && allows_witnesses(other));
-    Ok(Identity {
-        subject: subject.name.clone(),
-        profile: nearest.id(),
-        exact: differences.is_empty(),
-        summary,
-        contract: nearest.contract().clone(),
-        suggestions: suggestion::suggestions(&inferred, nearest.contract()),
-        also_conforms_to: others.map(|(.., profile)| profile.id()).collect(),
-        findings,
-    })
+    all
 }

@@ -85,7 +85,9 @@ pub fn of_symbols(set: &Symbols, reading: Reading, layout: Layout) -> String {
             }
         }
     }
-    if rest.contains(malformed(Tail::OneDigit)) {
+    if classes::NON_ASCII.is_subset(set) {
+        rest = rest.without(&[malformed(Tail::LookAlike), HALF_LOOK_ALIKE].into_iter().collect());
+    } else if rest.contains(malformed(Tail::OneDigit)) {
         rest = rest.without(&Symbols::one(HALF_LOOK_ALIKE));
     }
     parts.extend(members(&rest, reading, layout));

@@ -11,11 +11,12 @@ use crate::token::Gap;
 use crate::value::Value;
 use crate::value::show::{self, count};
 
-/// How many different things one headline says.
-const MOST_CLAUSES: usize = 3;
+/// The most bytes in a headline.
+const LONGEST: usize = 120;
 
 /// What a function with these departures does. Those that differ only in their row share a verb.
-pub fn describe(departures: &[Departure], reference: &Reference) -> String {
+/// It says as many of them as fit in a headline, and nothing if even the first is too involved for one.
+pub fn describe(departures: &[Departure], reference: &Reference) -> Option<String> {
     let without_row = |departure: &Departure| {
         departure
             .rule()
@@ -39,8 +40,7 @@ pub fn describe(departures: &[Departure], reference: &Reference) -> String {
     };
     let mut clauses = Vec::from_iter(groups.iter().map(clause));
     clauses.dedup();
-    clauses.truncate(MOST_CLAUSES);
-    clauses.join("; ")
+    (1..=clauses.len()).rev().map(|count| clauses[..count].join("; ")).find(|words| words.len() <= LONGEST)
 }
 
 fn of_list(change: &ListChange) -> String {
@@ -198,7 +198,12 @@ impl Phrase<'_> {
         let article = if field == "input" { "an" } else { "a" };
         match &row[..] {
             [] if matches!(field, "input" | "result") => format!("the {field}"),
-            [] if self.rule.action.gives_up() => format!("a {field}"),
+            [] if self.rule.action == Action::Unexplained && self.rule.condition.is_about_the_list() => {
+                "a pair".into()
+            }
+            [] if self.rule.action.gives_up() || self.rule.action == Action::Unexplained => {
+                format!("a {field}")
+            }
             [] => format!("each {field}"),
             [only] if only.is_subset(&classes::GAPS) => self.object() + &self.position(),
             _ if self.is_whole() => format!("the {field} {}{}", self.object(), self.position()),
@@ -307,8 +312,8 @@ impl Phrase<'_> {
             (Escape, _) if role == Role::Decodes && *stage != Stage::After => "leaves {} escaped",
             (Escape, _) if role == Role::Encodes && self.is_early() => return format!("escapes {{}}{when}"),
             (Escape, _) => "escapes {}",
-            (EscapePercent, _) if role == Role::Decodes => "does not decode {}",
-            (EscapePercent, _) => "escapes the % of {}",
+            (EscapePercent, _) if role == Role::Decodes && *stage == Stage::Convert => "does not decode {}",
+            (EscapePercent, _) => return format!("escapes the % of {{}}{when}"),
             (DropEnds, _) => "drops the first and the last character of {}",
             (EscapeInLowerCase, _) => "escapes {} with lower-case hex digits",
             (EscapeUnpadded, _) => "escapes {} with one hex digit",
@@ -350,6 +355,11 @@ impl Phrase<'_> {
             (Low16Bits, _) => "takes only the low 16 bits of {}",
             (LowerCase, _) if role == Role::Encodes && *stage == Stage::Convert => {
                 "lower-cases, and does not escape, {}"
+            }
+            (UpperCase, _)
+                if role == Role::Encodes && *stage == Stage::Convert && row.is_subset(&classes::ESCAPES) =>
+            {
+                "takes {} for an escape and keeps it, in upper case"
             }
             (UpperCase, _) if role == Role::Encodes && *stage == Stage::Convert => {
                 "upper-cases, and does not escape, {}"

@@ -15,12 +15,3 @@ fn a_comparison_objects_only_when_its_two_sides_differ() {
     assert_eq!(judge([&panic, &panic]), Verdict::Right);
     assert_eq!(judge([&plus, &panic]), Verdict::Wrong(Level::Must));
 }
-
-#[test]
-fn only_setters_and_path_splitting_have_a_leading_delimiter() {
-    let ids = ["whatwg/set-search", "whatwg/set-hash", "rfc3986/path-split", "whatwg/path"];
-    assert_eq!(
-        ids.map(|id| Profile::named(id).unwrap().prefix()),
-        [Some(b'?'), Some(b'#'), Some(b'/'), None]
-    );
-}

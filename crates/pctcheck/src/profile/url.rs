@@ -18,7 +18,7 @@ pub enum Part {
 
 impl Part {
     /// The delimiter that the getter puts first.
-    pub fn prefix(self) -> u8 {
+    fn prefix(self) -> u8 {
         match self {
             Self::Pathname => b'/',
             Self::Search => b'?',

@@ -11,8 +11,8 @@ use crate::fit::{Part, Standing, is_padding, places};
 use crate::model::words;
 use crate::outline::Outline;
 use crate::profile::Level;
-use crate::token::Family;
-use crate::value::Value;
+use crate::token::{Class, Family, Gap};
+use crate::value::{Value, show};
 
 impl Triage {
     /// The findings, the most harmful first.
@@ -72,10 +72,14 @@ impl Triage {
         let clause = examiner.profile.clause_on(&examples[0].input, examiner.strings, &outline.classes);
         let clause = name.clause.filter(|_| !clause.is_empty()).map_or(clause, String::from);
 
-        let mut summary = words::describe(&departures, &fitted.reference);
-        if told.iter().any(|part| part.has_exceptions) {
-            summary.insert_str(0, "sometimes ");
-        }
+        let has_exceptions = told.iter().any(|part| part.has_exceptions);
+        let is_vague = lead.departure.is_unexplained() && (has_exceptions || told.len() > 1);
+        let summary = match words::describe(&departures, &fitted.reference) {
+            Some(words) if !is_vague || lead.needs_length() => {
+                format!("{}{words}", if has_exceptions { "sometimes " } else { "" })
+            }
+            _ => plain_summary(&example, &outline, examiner.profile.is_comparison()),
+        };
         let parts = || cause.iter().map(|&place| &fitted.parts[place]);
         let is_accepted = |part: &Part| matches!(part.standing, Standing::Accepted);
         // Where an accepted cause has spread, that is what the reader needs to see.
@@ -134,5 +138,23 @@ impl Triage {
             hint: hint.into(),
             ..Finding::new(UNSTABLE.into(), Level::Must, summary, String::new(), vec![example])
         })
+    }
+}
+
+/// All that one example shows, for a cause that no short sentence describes.
+fn plain_summary(example: &Example, outline: &Outline, is_comparison: bool) -> String {
+    let verb = match (&example.expected, &example.actual) {
+        (_, Value::Fault(_)) => "fails on",
+        (Value::Error(_), Value::Error(_)) => "gives another error for",
+        (_, Value::Error(_)) => "rejects",
+        (Value::Error(_), _) => "accepts",
+        _ if is_comparison => "gives another answer for",
+        _ => "gives a wrong answer for",
+    };
+    let noun = outline.noun().1.replace("{}", &show::characters(outline.member()));
+    match outline.classes[..] {
+        _ if outline.is_long => format!("{verb} some long inputs"),
+        [Class::Gap(Gap::EmptyInput)] => format!("{verb} {noun}"),
+        _ => format!("{verb} some inputs that have {noun}"),
     }
 }

@@ -1,0 +1,96 @@
+//! An unexplained departure accounts for any answer, so another fault could hide behind it.
+
+use std::collections::HashSet;
+
+use super::evidence::{Observed, Oracle};
+use super::search::Fitting;
+use super::{Fitted, Leftover, Part, model_of, places};
+use crate::error::Result;
+use crate::model::Departure;
+use crate::token::{Class, Family, Flaw, Script, Tail, Token, significant};
+
+/// How many bytes of input are asked again for one batch of answers.
+const MOST_BYTES: usize = 1 << 20;
+/// How many kinds of token get a search of their own.
+const MOST_SEARCHES: usize = 12;
+
+impl Fitted {
+    pub(super) fn look_behind_unexplained(
+        &mut self,
+        oracle: &mut dyn Oracle,
+        answers: &[Observed],
+        leftover: &mut Leftover,
+    ) -> Result<()> {
+        if self.explained() == self.parts.len() || oracle.is_spent() {
+            return Ok(());
+        }
+        let (mut masked, mut bytes) = (HashSet::new(), 0);
+        for observed in answers.iter().filter(|it| it.level.is_some()) {
+            if bytes > MOST_BYTES {
+                break;
+            } else if let Some(input) = self.without_unexplained_tokens(observed) {
+                let length = input.len();
+                bytes += length * usize::from(masked.insert(input));
+                self.search_alone(oracle, observed)?;
+            }
+        }
+        let mut inputs = Vec::from_iter(masked);
+        inputs.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        let mut again = oracle.observe(inputs)?;
+        again.retain(|it| it.level.is_some());
+        let more = self.learn_each(oracle, &again)?;
+        leftover.untraced += more.untraced;
+        leftover.unstable.extend(more.unstable);
+        Ok(())
+    }
+
+    /// If the answer is unexplained, its input with a letter in place of the tokens that make it so.
+    fn without_unexplained_tokens(&self, observed: &Observed) -> Option<Vec<u8>> {
+        let (syntax, prediction) = (self.reference.profile.syntax(), self.model().predict(&observed.input));
+        if prediction.unexplained == 0 || self.reference.agrees(&prediction.answer, &observed.answer) {
+            return None;
+        }
+        let rarest = |place: usize| {
+            let tokens = significant(&syntax.tokens(&self.parts[place].witness.input));
+            tokens.iter().map(|token| token.class).max_by_key(|class| class.family())
+        };
+        let triggers = Vec::from_iter(places(prediction.unexplained).filter_map(rarest).map(kind));
+        let tokens = syntax.tokens(&observed.input);
+        let is_trigger = |token: &Token| triggers.contains(&kind(token.class));
+        Some(syntax.neutralise(&observed.input, &tokens, |at| is_trigger(&tokens[at])))
+    }
+
+    /// If `observed` is about one token of a new kind, adds any departure that explains it without exception.
+    fn search_alone(&mut self, oracle: &mut dyn Oracle, observed: &Observed) -> Result<()> {
+        let outline = self.outline(observed);
+        let ([class], [], false) = (&outline.classes[..], &outline.letters[..], outline.is_long) else {
+            return Ok(());
+        };
+        let is_witness =
+            self.parts.iter().any(|part| part.witness.input == observed.input && !part.has_exceptions);
+        let class = if class.family() == Family::Escape { kind(*class) } else { *class };
+        if is_witness || self.searched_alone.len() >= MOST_SEARCHES || !self.searched_alone.insert(class) {
+            return Ok(());
+        }
+        let model = model_of(&self.reference, &self.parts[..self.explained()]);
+        let fit = Fitting::start(model, &mut self.evidence, oracle, observed.clone())?.explained()?;
+        let is_plain = |departure: &Departure| departure.complexity() < 8 && !departure.has_constant();
+        if let Some(fit) = fit.filter(|fit| !fit.has_exceptions && is_plain(&fit.candidate.departure)) {
+            self.add(Part::new(fit.candidate.departure, observed), fit.candidate.is_first);
+            self.simplify();
+        }
+        Ok(())
+    }
+}
+
+/// One class for all that a fault on `class` is likely to hit too.
+fn kind(class: Class) -> Class {
+    match class {
+        Class::Char(_) => Class::Char(Script::Latin1),
+        Class::EscapedChar(_) => Class::EscapedChar(Script::Latin1),
+        Class::EscapedAscii(byte) if byte.is_ascii_alphanumeric() => Class::EscapedAscii(b'A'),
+        Class::BadUtf8(_) => Class::BadUtf8(Flaw::Continuation),
+        Class::Malformed(_) => Class::Malformed(Tail::Nothing),
+        other => other,
+    }
+}

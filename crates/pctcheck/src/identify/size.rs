@@ -1,0 +1,138 @@
+//! How large a model a function needs under one profile.
+
+use crate::alphabet::escaped;
+use crate::examiner::{Case, Examiner};
+use crate::nearest::verdict;
+use crate::profile::{Contract, Role};
+use crate::triage::{Care, Triage};
+use crate::value::Strings;
+use crate::{Level, Profile, Result, Subject, Verdict};
+
+/// What a model pays for each character that it treats in another way, as a choice and as a fault.
+const CHARACTER: [usize; 2] = [2, 4];
+/// What it pays for each other cause, as a `should` and as a `must`.
+const CAUSE: [usize; 2] = [5, 12];
+/// It also pays 1 for this many wrong answers, since one departure can turn an encoder into a decoder.
+const WRONG_ANSWERS: usize = 2;
+/// What it pays more for `%`, in an encoder and in a decoder. One that leaves `%25` makes an IRI, not data.
+const PERCENT: [usize; 2] = [6, 400];
+
+/// A profile that a function might have.
+pub struct Candidate {
+    pub profile: Profile,
+    /// The same with every ASCII character as the function treats it.
+    adjusted: Profile,
+    /// The declaration that would cover those of them that are wrong.
+    pub wrong: Contract,
+    /// Whether some well-formed input has an allowed answer that is not the canonical one.
+    pub makes_choices: bool,
+    pub conforms: bool,
+    /// Whether even plain letters get a wrong answer, as under a profile for another kind of function.
+    pub fails_on_letters: bool,
+    /// The size of its model. Until that is fitted, the least that it can be.
+    pub size: usize,
+    /// The size that it is likely to have.
+    pub guess: usize,
+}
+
+/// `profile` with the sets of `more` added to those of its contract.
+pub fn also_declaring(profile: &Profile, more: &Contract) -> Result<Profile> {
+    let mut contract = profile.contract().clone();
+    contract.keeps += &more.keeps;
+    contract.escapes += &more.escapes;
+    contract.leaves_escaped += &more.leaves_escaped;
+    profile.clone().with_contract(contract)
+}
+
+type Set = fn(&mut Contract) -> &mut String;
+
+/// The set that `c` must be in for `profile` to give the sampled answer, and the verdict on that without it.
+fn set_for(
+    c: char,
+    profile: &Profile,
+    strings: Strings,
+    differing: &[(&Case, Verdict)],
+) -> Option<(Set, Verdict)> {
+    let texts = [format!("x{c}x").into_bytes(), escaped([c as u8])];
+    let about = Vec::from_iter(
+        differing.iter().filter(|(case, _)| texts.iter().any(|text| case.input.ends_with(text))),
+    );
+    let sets: [Set; 3] = [|it| &mut it.keeps, |it| &mut it.escapes, |it| &mut it.leaves_escaped];
+    sets.into_iter().filter(|_| !about.is_empty()).find_map(|set| {
+        let mut contract = Contract::default();
+        set(&mut contract).push(c);
+        let trial = also_declaring(profile, &contract).ok()?;
+        let mended = about.iter().find(|(case, _)| verdict(&trial, strings, case) == Verdict::Right)?;
+        Some((set, mended.1))
+    })
+}
+
+/// The `cases` that do not have the canonical answer of `profile`, with their verdicts.
+fn differing<'a>(profile: &Profile, strings: Strings, cases: &'a [Case]) -> Vec<(&'a Case, Verdict)> {
+    let covered = cases.iter().filter(|case| profile.covers(&case.input, strings));
+    covered.map(|case| (case, verdict(profile, strings, case))).filter(|it| it.1 != Verdict::Right).collect()
+}
+
+impl Candidate {
+    /// With what the sampled `cases` show of single characters.
+    pub fn of(profile: Profile, strings: Strings, cases: &[Case]) -> Option<Self> {
+        let (mut all, mut wrong, mut size) = (Contract::default(), Contract::default(), 0);
+        let before = differing(&profile, strings, cases);
+        for c in (0..0x80).map(char::from) {
+            let Some((set, verdict)) = set_for(c, &profile, strings, &before) else { continue };
+            let is_wrong = verdict > Verdict::Allowed;
+            set(&mut all).push(c);
+            set(&mut wrong).extend(is_wrong.then_some(c));
+            size += CHARACTER[usize::from(is_wrong)];
+            size += usize::from(c == '%') * PERCENT[usize::from(profile.role() == Role::Decodes)];
+        }
+        let adjusted = also_declaring(&profile, &all).ok()?;
+        let left = differing(&adjusted, strings, cases);
+        let faults = left.iter().filter(|(_, verdict)| *verdict > Verdict::Allowed).count();
+        let covered = cases.iter().filter(|case| profile.covers(&case.input, strings)).count();
+        // Each fault among few cases stands for many.
+        size += if 2 * covered < cases.len() { 3 * CAUSE[1] * faults } else { 0 };
+        let is_plain = |case: &Case| case.input.ends_with(b"xxx") && case.input.len() <= 5;
+        let fails_on_letters = left.iter().any(|it| is_plain(it.0) && it.1 == Verdict::Wrong(Level::Must));
+        let is_another = |(case, _): &(&Case, _)| case.answer != adjusted.answer(&case.input, strings);
+        size += usize::from(left.iter().filter(|it| it.1 == Verdict::Allowed).any(is_another));
+        size += usize::from(faults > 0) * CAUSE[0] + faults / WRONG_ANSWERS;
+        let writes_plus = |case: &Case| case.input == b"x x" && case.answer.data() == Some(b"x+x");
+        size += usize::from(!profile.is_form() && cases.iter().any(writes_plus)) * CAUSE[1];
+        let is_choice = |(case, verdict): &(&Case, Verdict)| {
+            *verdict == Verdict::Allowed && Strings::Utf8.holds(profile.takes(), &case.input)
+        };
+        let (makes_choices, conforms) =
+            (before.iter().any(is_choice), before.iter().all(|it| it.1 == Verdict::Allowed));
+        Some(Self {
+            profile,
+            adjusted,
+            wrong,
+            makes_choices,
+            conforms,
+            fails_on_letters,
+            size,
+            guess: size + faults,
+        })
+    }
+
+    /// Adds the causes of the wrong answers that are left. `examiner` runs `subject`.
+    pub fn fit(&mut self, subject: &Subject, examiner: &mut Examiner, cases: &[Case]) -> Result<()> {
+        let left = differing(&self.adjusted, examiner.strings, cases).into_iter();
+        let inputs =
+            Vec::from_iter(left.filter(|it| it.1 > Verdict::Allowed).map(|(case, _)| case.input.clone()));
+        if inputs.is_empty() || self.fails_on_letters {
+            return Ok(());
+        }
+        let own = std::mem::replace(&mut examiner.profile, self.adjusted.clone());
+        let mut triage = Triage::new(subject, examiner, Care::Instant);
+        let wrong = triage.ask(examiner, inputs)?;
+        triage.explain(examiner, wrong)?;
+        let causes =
+            triage.findings(examiner).into_iter().map(|it| CAUSE[usize::from(it.level == Level::Must)]);
+        // A cause that takes many departures is a sign of the wrong profile.
+        self.size += causes.sum::<usize>().saturating_sub(CAUSE[0]) + triage.fitted.parts.len();
+        examiner.profile = own;
+        Ok(())
+    }
+}
