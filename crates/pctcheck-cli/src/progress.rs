@@ -117,7 +117,10 @@ impl CheckMeter {
         let done = self.checks.iter().map(|check| check.fraction(self.depth)).sum::<f64>()
             / self.checks.len() as f64;
         let left = elapsed.mul_f64((1.0 - done) / done.max(1e-9));
-        let doing = format!("about {} left: {}", HumanDuration(left), check.name);
+        let doing = match done < 0.985 {
+            true => format!("about {} left: {}", HumanDuration(left), check.name),
+            false => format!("finding the causes: {}", check.name),
+        };
         self.meter.show(done, &doing);
         if left > LONG_WAIT && !self.has_warned.swap(true, Relaxed) {
             let hint = match self.depth {

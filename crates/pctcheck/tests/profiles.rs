@@ -136,6 +136,11 @@ fn a_map_is_judged_without_the_order_of_different_names() {
         "a" => [["b", ""]] is MUST;
         "a" => [["a", "b"]] is MUST;
     }
+    // Two names that differ only in a lone surrogate have no order either.
+    verdicts! { profile.clone(), Utf16;
+        {"utf16": [65533, 38, 55357, 61, 118]} => {"map": [["\u{FFFD}", ""], [{"utf16": [55357]}, "v"]]} is Allowed;
+        {"utf16": [65533, 38, 55357, 61, 118]} => {"map": [["\u{FFFD}", ""], [{"utf16": [55357]}, ""]]} is MUST;
+    }
     let unsorted = json!({"map": [["b", "1"], ["a", "2"]]});
     assert_eq!(json!(settled(&named("property/no-crash"), unsorted)), json!([["a", "2"], ["b", "1"]]));
     let answer = settled(&profile, json!({"map": [["b", "1"]]}));

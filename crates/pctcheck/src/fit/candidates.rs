@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::evidence::Observation;
+use super::trial::Variant;
 use crate::alphabet::escaped;
-use crate::model::action::{Action, ON_A_FIELD, ON_A_MATCH, Unit};
+use crate::model::action::{Action, ON_A_FIELD, ON_A_MATCH, Unit, has_a_bad_escape};
 use crate::model::condition::{Condition, Elsewhere, Side};
 use crate::model::list::{ListChange, WITHOUT_A_PARAMETER};
 use crate::model::symbol::{EDGE, Piece, Symbol, Symbols};
 use crate::model::{Departure, Extent, Model, Rule, Site, Stage, classes};
 use crate::profile::{Layout, Role};
+use crate::value::wtf8::REPLACEMENT;
 use crate::value::{Value, pairs};
 
 /// With more pieces that matter, a text is taken as one word.
@@ -32,6 +34,10 @@ pub struct Candidate {
 impl Candidate {
     pub fn added_to<'a>(&'a self, model: &Model<'a>) -> Model<'a> {
         model.with(&self.departure, self.is_first)
+    }
+
+    pub fn variant_of<'a>(&'a self, model: &Model<'a>) -> Variant<'a> {
+        Variant { model: self.added_to(model), changed: [&self.departure; 2] }
     }
 
     /// The same with `change` made to its rule.
@@ -65,8 +71,9 @@ pub fn all(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Cand
     let mut proposed: Vec<_> =
         whole_departures(model, witness, sites).into_iter().map(|it| (it, None)).collect();
     for (index, site) in sites.iter().enumerate() {
-        for row in rows(model, site) {
-            let rules = rules_for(model, witness, site, &row).into_iter();
+        let narrow = rows(model, site).into_iter().map(|row| (narrowest(site, &row), row));
+        for (condition, row) in narrow.chain(each_of_a_family(site)) {
+            let rules = rules_for(model, witness, site, &row, &condition).into_iter();
             proposed.extend(rules.map(|rule| (Departure::Text(rule), Some((index, row.clone())))));
         }
     }
@@ -142,8 +149,15 @@ fn whole_departures(model: &Model<'_>, witness: &Observation, sites: &[Site]) ->
             let count = unit.count(&site.text);
             actions.extend((count.saturating_sub(4).max(4)..count).map(|kept| Action::Cut(kept, unit)));
         }
-        let conditions = [false, true].into_iter().take(1 + usize::from(site.field.is_repeated));
-        for condition in conditions.map(|repeated_name| Condition { repeated_name, ..Condition::default() }) {
+        let is_bad =
+            site.stage == Stage::Utf8 || site.stage == Stage::Convert && has_a_bad_escape(&site.text);
+        let conditions = [
+            Some(Condition::default()),
+            site.field.is_repeated.then(|| Condition { repeated_name: true, ..Condition::default() }),
+            (is_bad && !model.reference.encodes())
+                .then(|| Condition { bad_escape: true, ..Condition::default() }),
+        ];
+        for condition in conditions.into_iter().flatten() {
             let rule = |action: &Action| rule_at(site, condition.clone(), Extent::Field, action.clone());
             let written = constants(model, witness, &rule(&Action::Drop));
             actions.extend(written.iter().filter_map(|constant| wrapping(constant, &site.text)));
@@ -156,6 +170,7 @@ fn whole_departures(model: &Model<'_>, witness: &Observation, sites: &[Site]) ->
 fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<Action> {
     let mut actions = ON_A_FIELD.to_vec();
     actions.retain(|action| match action {
+        Action::OnlyPlusConverted if !model.reference.profile.is_form() => false,
         Action::Unconverted | Action::OnlyPlusConverted => matches!(site.stage, Stage::Convert | Stage::Utf8),
         Action::Decode | Action::DecodeAsForm | Action::DecodeIfValid | Action::DecodeAsFormIfValid => {
             site.stage <= Stage::Before
@@ -193,6 +208,15 @@ fn rows(model: &Model<'_>, site: &Site) -> Vec<Range<usize>> {
         .collect()
 }
 
+/// Where a site has several symbols of one family, such as `%c3%a9`, the condition that each of them meets.
+fn each_of_a_family(site: &Site) -> Option<(Condition, Range<usize>)> {
+    let telling = telling(&site.pieces);
+    let symbols: Symbols = telling.iter().map(|&at| site.pieces[at].symbol).collect();
+    let first = *telling.first().filter(|_| telling.len() <= MOST_PIECES && symbols.len() > 1)?;
+    let is_one_family = symbols.is_subset(&classes::family(site.pieces[first].symbol));
+    is_one_family.then(|| (Condition::default().with_row(vec![symbols]), first..first + 1))
+}
+
 pub fn rule_at(site: &Site, condition: Condition, extent: Extent, action: Action) -> Rule {
     Rule { stage: site.stage, scope: site.field.scope, condition, extent, action }
 }
@@ -215,8 +239,13 @@ fn narrowest(site: &Site, row: &Range<usize>) -> Condition {
     }
 }
 
-fn rules_for(model: &Model<'_>, witness: &Observation, site: &Site, row: &Range<usize>) -> Vec<Rule> {
-    let condition = narrowest(site, row);
+fn rules_for(
+    model: &Model<'_>,
+    witness: &Observation,
+    site: &Site,
+    row: &Range<usize>,
+    condition: &Condition,
+) -> Vec<Rule> {
     let rule = |extent, action| rule_at(site, condition.clone(), extent, action);
     let (first, last) = (site.pieces[row.start], site.pieces[row.end - 1]);
     let class = witness.answer.error_class().unwrap_or_default().to_owned();
@@ -264,7 +293,9 @@ fn rules_for(model: &Model<'_>, witness: &Observation, site: &Site, row: &Range<
         // Padding in a constant has come from the input.
         let is_copied =
             |text: &[u8]| text.iter().any(|byte| is_padding((*byte).into()) && witness.input.contains(byte));
-        written.retain(|text| !is_read_later(model, site, row) && (row.len() > 3 || !is_copied(text)));
+        written.retain(|text| {
+            (text == REPLACEMENT || !is_read_later(model, site, row)) && (row.len() > 3 || !is_copied(text))
+        });
         if site.stage == Stage::Input {
             written.extend([&b"&"[..], b"=", b"/"].map(Vec::from));
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::examiner::Case;
 use crate::inputs::{Depth, sweeps};
-use crate::model::Model;
+use crate::model::{Bits, Model, Prediction};
 use crate::value::Value;
 use crate::{Level, Profile, Result, Verdict};
 
@@ -65,12 +65,29 @@ impl Observation {
         self.level.is_none() && !self.is_canonical
     }
 
-    pub fn is_surprise_to(&self, model: &Model<'_>) -> bool {
-        model.account_of(&self.input, &self.answer).is_none()
+    /// Whether it is the answer of `prediction`. A wrong answer is never that of the reference alone.
+    fn is(&self, prediction: &Prediction, model: &Model<'_>) -> bool {
+        (prediction.applied != 0 || self.level.is_none())
+            && model.reference.agrees(&prediction.answer, &self.answer)
     }
 
+    /// The departures of `model` that account for it, unless it comes as a surprise.
+    pub fn account_in(&self, model: &Model<'_>) -> Option<Bits> {
+        let prediction = model.predict(&self.input);
+        match self.is(&prediction, model) {
+            true => Some(prediction.applied),
+            false => (prediction.unexplained != 0).then_some(prediction.applied | prediction.unexplained),
+        }
+    }
+
+    pub fn is_surprise_to(&self, model: &Model<'_>) -> bool {
+        self.account_in(model).is_none()
+    }
+
+    /// Whether `model` gives its answer, or rightly says that it cannot.
     pub fn is_predicted_by(&self, model: &Model<'_>) -> bool {
-        model.predicts(&self.input, &self.answer)
+        let prediction = model.predict(&self.input);
+        self.is(&prediction, model) == (prediction.unexplained == 0)
     }
 }
 
@@ -144,46 +161,5 @@ impl Evidence {
     /// An even sample of the sweeps' answers, and the decisive ones.
     pub fn sample(&self) -> impl Iterator<Item = &Observed> + Clone {
         self.decisive.iter().chain(&self.sample)
-    }
-}
-
-/// Observations, split by whether a model predicts them. Each counts as often as its number says.
-#[derive(Default)]
-pub struct Trial {
-    pub missed: Vec<(Observed, usize)>,
-    pub predicted: Vec<(Observed, usize)>,
-}
-
-/// What `observations` weigh together.
-pub fn weight<'a>(observations: impl IntoIterator<Item = &'a (Observed, usize)>) -> usize {
-    observations.into_iter().map(|(_, weight)| weight).sum()
-}
-
-impl Trial {
-    pub fn add(
-        &mut self,
-        model: &Model<'_>,
-        observations: impl IntoIterator<Item = Observed>,
-        weight: usize,
-    ) {
-        for observed in observations {
-            let side = if observed.is_predicted_by(model) { &mut self.predicted } else { &mut self.missed };
-            side.push((observed, weight));
-        }
-    }
-
-    /// How much of what is missed `other` predicts.
-    pub fn mended_by(&self, other: &Model<'_>) -> usize {
-        weight(self.missed.iter().filter(|(observed, _)| observed.is_predicted_by(other)))
-    }
-
-    /// The predicted ones that `other` misses.
-    pub fn broken_by<'a>(&'a self, other: &'a Model<'_>) -> impl Iterator<Item = &'a (Observed, usize)> {
-        self.predicted.iter().filter(|(observed, _)| !observed.is_predicted_by(other))
-    }
-
-    /// What `other` gains. To break a prediction weighs more than to mend one.
-    pub fn gain(&self, other: &Model<'_>) -> isize {
-        self.mended_by(other).cast_signed() - 3 * weight(self.broken_by(other)).cast_signed()
     }
 }

@@ -14,7 +14,7 @@ use crate::model::condition::Side;
 use crate::model::symbol::{self, EDGE, ESCAPED, GAP, Reading, Symbol, Symbols};
 use crate::model::{Rule, Stage};
 use crate::profile::Role;
-use crate::value::Value;
+use crate::value::{Value, wtf8};
 
 /// A row of more pieces is a word, and no other stands in for a letter of it.
 const LONGEST_ROW: usize = 3;
@@ -41,9 +41,7 @@ impl Slot {
             (0..condition.row.len()).filter(|_| condition.row.len() <= LONGEST_ROW).map(Self::Row).collect();
         all.extend(is_particular(&condition.before).then_some(Self::Before));
         all.extend(is_particular(&condition.after).then_some(Self::After));
-        all.extend(
-            (0..condition.elsewhere.len()).filter(|&at| condition.elsewhere[at].present).map(Self::Elsewhere),
-        );
+        all.extend((0..condition.elsewhere.len()).map(Self::Elsewhere));
         all
     }
 
@@ -98,6 +96,19 @@ fn spelling(escape: Symbol) -> Vec<u8> {
         *digit = if escape & bit != 0 { digit.to_ascii_lowercase() } else { *digit };
     }
     text
+}
+
+/// The characters around `symbol`, which a slip in arithmetic is likely to hit too.
+fn neighbours(symbol: Symbol) -> Vec<Vec<u8>> {
+    let steps = [1, 2, 3, 16, 32, 64, 128, 256, 1024].into_iter().flat_map(|step| [step, -step]);
+    let codes =
+        steps.filter_map(|step| (symbol % ESCAPED).checked_add_signed(step)).filter(|&code| code > 0x7F);
+    let text = |code: Symbol| match char::from_u32(code) {
+        Some(c) if symbol >= ESCAPED => Some(escaped(c.to_string())),
+        Some(c) => Some(c.to_string().into()),
+        None => u16::try_from(code).ok().map(|unit| wtf8::from_utf16([unit].into_iter())),
+    };
+    codes.filter(|_| (0x80..2 * ESCAPED).contains(&symbol)).filter_map(text).collect()
 }
 
 /// Whether two answers are equally wrong and, if they are errors, start with the same word.
@@ -219,6 +230,7 @@ impl Fitting<'_> {
                 if self.model.reference.reading(rule.stage) == Reading::EscapedCharacters {
                     texts.extend(STAND_INS.iter().filter(|text| !text.is_ascii()).map(escaped));
                 }
+                texts.extend(neighbours(own));
                 let substitutions = self.substitute(place, &texts)?;
                 self.substitutions.insert(place, substitutions);
             }
@@ -311,8 +323,14 @@ fn chosen(effects: &[(Symbol, Effect)], own: Symbol, row: Option<&Rule>) -> Symb
     } else if let Some(rule) = row.filter(|rule| !matches!(rule.action, Action::Reject(_) | Action::Fail(_)))
     {
         // Each check that a UTF-8 decoder can lack is its own line of code.
-        let family =
-            if rule.action == Action::DecodeUnchecked { Symbols::one(own) } else { classes::family(own) };
+        let family = match rule.action {
+            Action::DecodeUnchecked => Symbols::one(own),
+            // To code that works on UTF-16 units, a lone surrogate is one more.
+            Action::LowByte | Action::EscapeLowByte | Action::EscapeCodeUnits | Action::EscapeHalves => {
+                NON_ASCII.union(&classes::SURROGATES)
+            }
+            _ => classes::family(own),
+        };
         let is_taken_whole = |class: &&Symbols| {
             let (mended, broken) = (mending.within(class), breaking.within(class).len());
             class.contains(own)
@@ -322,7 +340,10 @@ fn chosen(effects: &[(Symbol, Effect)], own: Symbol, row: Option<&Rule>) -> Symb
         };
         let reach =
             ACROSS_FAMILIES.iter().find(is_taken_whole).map_or(family.clone(), |class| class.union(&family));
-        mending = mending.within(&reach);
+        // A member that is right by itself may still be a part of a run.
+        let idle =
+            if rule.condition.is_run && reach != family { with(Effect::Nothing) } else { Symbols::default() };
+        mending = mending.within(&reach).union(&idle.within(&classes::WHITE_SPACE));
     }
     let mut found = mending.clone();
     let mut done = Symbols::default();
@@ -335,6 +356,7 @@ fn chosen(effects: &[(Symbol, Effect)], own: Symbol, row: Option<&Rule>) -> Symb
                     && own.is_subset(class)
                     && class.is_subset(&family)
                     && !class.overlaps(&breaking)
+                    && with(Effect::StillMissed).within(class).len() < 2 * own.len()
             };
             // A class most of which the reference treats in that way too would name more than is wrong.
             let is_telling = |class: &&Symbols| {

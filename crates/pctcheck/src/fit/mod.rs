@@ -1,31 +1,32 @@
 //! The model of one subject, which grows by a departure for each answer that it does not predict.
 //!
 //! 1. Shrink that answer's input against the model, to a counterexample.
-//! 2. Try to mend a departure that the model has ([`scattered`], [`repair`]).
-//! 3. Otherwise [`search`] for a new one, or at last mark where the answers are unexplained ([`fallback`]).
-//! 4. Look for faults that are [`hidden`] among the unexplained answers.
-//! 5. Drop the departures that have become needless, and group the others into [`causes`].
+//! 2. [`revise`] the model: mend a departure that it has ([`scattered`], [`repair`]), or [`search`] for another.
+//! 3. Failing that, mark where the answers are unexplained ([`fallback`]), and look for faults [`hidden`] there.
+//! 4. Group the departures into [`causes`].
 
 mod candidates;
 pub mod causes;
 pub mod evidence;
 mod fallback;
 mod hidden;
+mod kinship;
 mod members;
 mod part;
 mod position;
 mod repair;
+mod revise;
 mod scattered;
 mod search;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 use std::collections::HashSet;
 
 pub use self::candidates::is_padding;
 use self::evidence::{Evidence, Observed, Oracle};
 pub use self::part::{Part, Standing};
-use self::search::{Fit, Fitting};
 use crate::error::Result;
 use crate::model::{Bits, Departure, MAX_DEPARTURES, Model, Reference};
 use crate::outline::Outline;
@@ -150,7 +151,7 @@ impl Fitted {
 
     /// If the model accounts for `observed`, makes it an example where one is wanted, and says so.
     fn take_in(&mut self, observed: &Observed) -> bool {
-        let Some(applied) = self.model().account_of(&observed.input, &observed.answer) else { return false };
+        let Some(applied) = observed.account_in(&self.model()) else { return false };
         if observed.level.is_none() {
             return true;
         }
@@ -300,80 +301,6 @@ impl Fitted {
         self.searches[0] < MOST_SEARCHES[0] && !is_hopeless
     }
 
-    /// Mends a departure or adds one, so that the model accounts for `witness`. Says whether that could be done.
-    fn search(&mut self, oracle: &mut dyn Oracle, witness: &Observed) -> Result<bool> {
-        self.searches[usize::from(witness.level.is_none())] += 1;
-        let is_short = witness.level.is_some() && !self.outline(witness).is_long;
-        let model = model_of(&self.reference, &self.parts[..self.explained()]);
-        let mut fitting = Fitting::start(model, &mut self.evidence, oracle, witness.clone())?;
-        let repair = fitting.repair(|place| self.parts[place].level() == witness.level);
-        let mut fit =
-            if repair.as_ref().is_some_and(|it| it.is_complete) { None } else { fitting.explained()? };
-        if repair.is_none() && fit.is_none() && is_short {
-            fit = fitting.unexplained()?;
-        }
-        let gain =
-            fit.as_ref().filter(|fit| !fit.candidate.departure.is_unexplained()).map_or(0, |fit| fit.gain);
-        let is_repaired = repair.as_ref().is_some_and(|it| it.is_complete);
-        if !is_repaired
-            && self.replace(oracle, witness, gain.max(repair.as_ref().map_or(0, |it| 2 * it.gain)) / 2)?
-        {
-            self.simplify();
-            return Ok(true);
-        }
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "SEARCH {:?} -> {:?}\n   repair {:?}\n   fit {:.300}",
-                String::from_utf8_lossy(&witness.input),
-                crate::value::show::value(&witness.answer),
-                repair.as_ref().map(|it| it.gain),
-                format!(
-                    "{:?}",
-                    fit.as_ref().map(|it| (it.gain, serde_json::to_string(&it.candidate.departure).unwrap()))
-                )
-                .replace('\\', "")
-            );
-        }
-        match (repair, fit) {
-            (Some(repair), fit) if fit.as_ref().is_none_or(|fit| 2 * repair.gain >= fit.gain) => {
-                let part = self.parts.remove(repair.index);
-                self.parts.insert(repair.place, part);
-                self.change(repair.place, repair.departure, witness);
-            }
-            (_, Some(Fit { candidate, has_exceptions, .. })) => {
-                let part = Part { has_exceptions, ..Part::new(candidate.departure, witness) };
-                self.add(part, candidate.is_first);
-            }
-            _ => return Ok(false),
-        }
-        self.simplify();
-        Ok(true)
-    }
-
-    /// Puts a departure that also predicts `witness` in place of one that gets it wrong, if that gains more than `least`.
-    fn replace(&mut self, oracle: &mut dyn Oracle, witness: &Observed, least: isize) -> Result<bool> {
-        let whole = model_of(&self.reference, &self.parts[..self.explained()]);
-        let is_open = |&place: &usize| self.parts[place].is_fault() && self.parts[place].id.is_none();
-        for place in places(whole.predict(&witness.input).applied).rev().filter(is_open).take(2) {
-            let rest = whole.without(place);
-            if witness.level.is_none() || witness.is_predicted_by(&rest) {
-                continue;
-            }
-            let mut fitting = Fitting::start(rest.clone(), &mut self.evidence, oracle, witness.clone())?;
-            let Some(Fit { candidate, gain, has_exceptions }) = fitting.explained()? else { continue };
-            let old = &self.parts[place];
-            if gain - fitting.far.gain(&whole) > least
-                && old.witness.is_predicted_by(&candidate.added_to(&rest))
-            {
-                let part = Part { has_exceptions, ..Part::new(candidate.departure, &old.witness) };
-                self.parts.remove(place);
-                self.add(part, candidate.is_first);
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     /// Adds `part` before or after the others of its kind.
     pub fn add(&mut self, part: Part, is_first: bool) {
         self.revision += 1;
@@ -394,41 +321,5 @@ impl Fitted {
         if witness.level.is_some() && part.is_fault() {
             part.spread_to(witness);
         }
-    }
-
-    /// Drops each departure, and each exception to one, without which all that settled the model is still predicted.
-    fn simplify(&mut self) {
-        for index in (0..self.explained()).rev() {
-            let whole = model_of(&self.reference, &self.parts[..self.explained()]);
-            let serves =
-                |other: &Model<'_>, it: &Observed| it.is_predicted_by(other) || !it.is_predicted_by(&whole);
-            let (part, rest) = (&self.parts[index], whole.without(index));
-            if part.id.is_some() {
-                continue;
-            }
-            if part.witness.is_predicted_by(&rest)
-                && self.evidence.decisive.iter().all(|it| serves(&rest, it))
-            {
-                self.parts.remove(index);
-                continue;
-            }
-            let is_enough = |plainer: &Departure| {
-                let mut model = whole.clone();
-                model.departures[index] = plainer;
-                self.evidence.sample().all(|it| serves(&model, it))
-            };
-            if let Some(plainer) = position::without_an_exception(&part.departure).into_iter().find(is_enough)
-            {
-                self.parts[index].departure = plainer;
-            }
-        }
-        let (explained, model) =
-            (self.explained(), model_of(&self.reference, &self.parts[..self.explained()]));
-        let is_needed =
-            |part: &Part| part.id.is_some() || !part.examples.iter().all(|it| it.is_predicted_by(&model));
-        let mut needed =
-            Vec::from_iter(self.parts.iter().enumerate().map(|(at, it)| at < explained || is_needed(it)))
-                .into_iter();
-        self.parts.retain(|_| needed.next() == Some(true));
     }
 }

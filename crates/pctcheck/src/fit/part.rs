@@ -34,6 +34,8 @@ pub struct Part {
     pub standing: Standing,
     /// That of the model when it last changed.
     pub(super) revision: usize,
+    /// How often it has been patched or replaced.
+    pub(super) patches: usize,
     pub(super) template: Option<Template>,
     /// The characters and kinds of token that its examples show.
     pub(super) kinds: HashSet<(Option<u8>, Vec<Class>)>,
@@ -42,8 +44,20 @@ pub struct Part {
 impl Part {
     pub fn new(departure: Departure, witness: &Observed) -> Self {
         let (examples, witness) = (Vec::from_iter(witness.level.map(|_| witness.clone())), witness.clone());
-        let (standing, (has_exceptions, id, revision, template, kinds)) = (Standing::New, Default::default());
-        Self { departure, witness, examples, has_exceptions, id, standing, revision, template, kinds }
+        let (standing, (has_exceptions, id, revision, patches, template, kinds)) =
+            (Standing::New, Default::default());
+        Self {
+            departure,
+            witness,
+            examples,
+            has_exceptions,
+            id,
+            standing,
+            revision,
+            patches,
+            template,
+            kinds,
+        }
     }
 
     pub fn is_fault(&self) -> bool {

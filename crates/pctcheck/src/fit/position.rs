@@ -1,12 +1,13 @@
 //! Finding out where a departure applies: at an end, beside what, how often, and in which fields.
 
 use super::candidates::{Candidate, is_padding};
-use super::evidence::{Observation, Trial};
+use super::evidence::Observation;
+use super::trial::Trial;
 use crate::alphabet::escaped;
 use crate::model::action::Action;
 use crate::model::condition::{Condition, Elsewhere, Side};
 use crate::model::symbol::{EDGE, Symbols};
-use crate::model::{Departure, Model, Rule, Scope, Stage, classes};
+use crate::model::{Departure, Extent, Model, Rule, Scope, Stage, classes};
 use crate::profile::Layout;
 use crate::token::{Class, Syntax};
 use crate::value::pairs;
@@ -102,8 +103,17 @@ pub fn neighbours(rule: &Rule, layout: Layout) -> Vec<Rule> {
             add(&|rule| (rule.scope, rule.condition.min_pairs) = (scope, min_pairs));
         }
     }
+    add(&|rule| rule.condition.bad_escape = false);
     if condition.row.is_empty() {
         return all;
+    }
+    let bad_input = classes::PERCENT.union(&classes::NOT_UTF8);
+    if !condition.symbols().overlaps(&bad_input) && condition.mentioned().overlaps(&bad_input) {
+        let in_a_bad_field =
+            Condition { bad_escape: true, ..Condition::default() }.with_row(condition.row.clone());
+        add(&|rule| rule.condition = in_a_bad_field.clone());
+        let escape = Elsewhere { side: Side::Either, symbols: classes::ESCAPES.clone(), present: true };
+        add(&|rule| rule.condition = Condition { elsewhere: vec![escape.clone()], ..in_a_bad_field.clone() });
     }
     let end = if rule.action == Action::Unexplained { Side::Either } else { Side::End };
     add(&|rule| (rule.condition.before, rule.condition.after) = (Symbols::all(), Symbols::all()));
@@ -153,7 +163,7 @@ pub fn neighbours(rule: &Rule, layout: Layout) -> Vec<Rule> {
 pub type Merit = (isize, isize);
 
 pub fn merit(model: &Model<'_>, trial: &Trial, candidate: &Candidate) -> Merit {
-    (trial.gain(&candidate.added_to(model)), -simplicity(&candidate.departure))
+    (trial.gain(&candidate.variant_of(model)), -simplicity(&candidate.departure))
 }
 
 fn simplicity(departure: &Departure) -> isize {
@@ -201,10 +211,10 @@ pub fn moves(model: &Model<'_>, candidate: &Candidate) -> Vec<Candidate> {
 
 /// The candidates that spare the shortest answer which `candidate` breaks, by something that its input has.
 pub fn exceptions(model: &Model<'_>, trial: &Trial, candidate: &Candidate) -> Vec<Candidate> {
-    let with = candidate.added_to(model);
+    let with = candidate.variant_of(model);
     let (Some(rule), Some(broken)) = (
         candidate.departure.rule(),
-        trial.broken_by(&with).map(|(it, _)| it).min_by_key(|it| it.input.len()),
+        trial.broken_by(&with).map(|it| &it.observed).min_by_key(|it| it.input.len()),
     ) else {
         return Vec::new();
     };
@@ -214,6 +224,20 @@ pub fn exceptions(model: &Model<'_>, trial: &Trial, candidate: &Candidate) -> Ve
         .filter(|site| site.stage == rule.stage && site.field.is_in(rule.scope))
         .flat_map(|site| &site.pieces);
     let mut all = moves(model, candidate);
+    if rule.extent == Extent::Field && !rule.condition.row.is_empty() {
+        // A shortcut for text that has nothing but safe characters.
+        let mended = trial.mended_by(&with);
+        let sites = mended
+            .flat_map(|it| model.sites(&it.observed.input))
+            .filter(|site| site.stage == rule.stage && site.field.is_in(rule.scope));
+        let seen: Symbols = sites.flat_map(|site| site.pieces).map(|piece| piece.symbol).collect();
+        let whole = [&classes::LETTERS, &classes::DIGITS, &classes::ESCAPES]
+            .into_iter()
+            .filter(|class| class.overlaps(&seen));
+        let symbols = whole.fold(seen.clone(), |safe, class| safe.union(class)).complement();
+        let absent = Elsewhere { side: Side::Either, symbols, present: false };
+        all.push(candidate.changed(|rule| rule.condition.elsewhere = vec![absent]));
+    }
     for symbol in pieces.map(|piece| piece.symbol).take(6).filter(|_| !rule.condition.row.is_empty()) {
         for symbols in [classes::family(symbol), Symbols::one(symbol)] {
             all.push(

@@ -4,6 +4,7 @@ use super::candidates::telling;
 use super::members::Slot;
 use super::position;
 use super::search::Fitting;
+use super::trial::Variant;
 use crate::model::classes;
 use crate::model::symbol::Symbols;
 use crate::model::{Departure, Extent, Rule, Stage};
@@ -55,12 +56,13 @@ impl Fitting<'_> {
             for (departure, place) in changes {
                 let mut model = self.model.without(index);
                 model.departures.insert(place, &departure);
-                if self.witness.is_predicted_by(&model)
-                    && self.near.broken_by(&model).chain(self.far.broken_by(&model)).next().is_none()
+                let variant = Variant { model, changed: [old, &departure] };
+                if self.witness.is_predicted_by(&variant.model)
+                    && self.near.broken_by(&variant).chain(self.far.broken_by(&variant)).next().is_none()
                 {
-                    let gain = self.far.mended_by(&model).cast_signed();
+                    let gain = self.far.mended(&variant).cast_signed();
                     if best.as_ref().is_none_or(|best| gain > best.gain) {
-                        let is_complete = self.near.mended_by(&model) == self.near.missed.len();
+                        let is_complete = self.near.mended(&variant) == self.near.missed.len();
                         best = Some(Repair { index, departure, place, gain, is_complete });
                     }
                 }

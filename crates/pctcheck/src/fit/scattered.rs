@@ -77,7 +77,7 @@ impl Fitted {
             for slot in part.departure.rule().map(Slot::all_of).unwrap_or_default() {
                 let Some(departure) = toggled(part, slot, [c]) else { continue };
                 let model = self.model_with(place, &departure);
-                let account = model.account_of(&witness.input, &witness.answer);
+                let account = witness.account_in(&model);
                 let takes_in_a_choice = part.is_fault()
                     && witness.level.is_none()
                     && account.is_some_and(|it| it >> place & 1 == 1);

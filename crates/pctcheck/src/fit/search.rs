@@ -7,16 +7,21 @@
 use std::cmp::Reverse;
 
 use super::candidates::{self, Candidate};
-use super::evidence::{Evidence, Observed, Oracle, Trial, weight};
+use super::evidence::{Evidence, Observed, Oracle};
 use super::members::Substitutions;
 use super::position;
+use super::trial::{Entry, Trial};
 use crate::Result;
+use crate::model::action::Action;
 use crate::model::condition::Condition;
-use crate::model::{Model, Rule, Site};
+use crate::model::{Model, Rule, Site, classes};
 use crate::token::significant;
+use crate::value::wtf8;
 
 /// How many candidates have their position looked into, and how many of those their sets.
 const FINALISTS: [usize; 2] = [32, 12];
+
+const MOST_SITES: usize = 32;
 
 /// How many of the sample's answers each of the witness's rearrangements counts as.
 const NEAR_WEIGHT: usize = 8;
@@ -61,11 +66,25 @@ impl<'a> Fitting<'a> {
         near.add(&model, observed.iter().cloned(), 1);
         far.add(&model, evidence.sample().cloned(), 1);
         // Where many tokens meet, so do faults that are not known yet, and a wrong departure may mend those by chance.
-        far.missed
-            .retain(|(it, _)| significant(&model.reference.profile.syntax().tokens(&it.input)).len() <= 3);
+        far.missed.retain(|it| {
+            significant(&model.reference.profile.syntax().tokens(&it.observed.input)).len() <= 3
+        });
+        // What becomes of a lone surrogate is a choice, which a further departure can take care of.
+        let is_text = |it: &Observed| !wtf8::has_surrogate(&it.input) || wtf8::has_surrogate(&witness.input);
+        far.predicted.retain(|it| is_text(&it.observed));
         far.add(&model, observed, NEAR_WEIGHT);
-        let sites = model.sites(&witness.input);
+        let mut sites = model.sites(&witness.input);
+        // Among very many pairs, the middle ones are only there to be counted.
+        if sites.len() > MOST_SITES {
+            sites.drain(MOST_SITES / 2..sites.len() - MOST_SITES / 2);
+        }
         Ok(Self { model, evidence, oracle, witness, sites, substitutions: Substitutions::new(), near, far })
+    }
+
+    /// Makes `answers` weigh as much as several of the witness's rearrangements.
+    pub fn hold_to(&mut self, answers: [&Observed; 2]) {
+        self.near.add(&self.model, answers.map(Observed::clone), 1);
+        self.far.add(&self.model, answers.map(Observed::clone), 4 * NEAR_WEIGHT);
     }
 
     /// The best departure with an action, unless that would only be a piece of something that no action describes.
@@ -81,7 +100,7 @@ impl<'a> Fitting<'a> {
         // What a candidate mends is quick to count, and bounds its gain.
         let mut finalists: Vec<_> = finalists
             .into_iter()
-            .map(|(wide, placed)| (self.far.mended_by(&wide.added_to(&self.model)), wide, placed))
+            .map(|(wide, placed)| (self.far.mended(&wide.variant_of(&self.model)), wide, placed))
             .collect();
         finalists.sort_by_key(|(mended, wide, _)| (Reverse(*mended), wide.departure.complexity()));
         let mut best: Option<(position::Merit, Candidate, Candidate)> = None;
@@ -106,8 +125,12 @@ impl<'a> Fitting<'a> {
                     "     cand {mended} {:?} {} {:.250}",
                     outcome.0,
                     self.is_ad_hoc(&outcome.1),
-                    crate::model::words::describe(&[outcome.1.departure.clone()], self.model.reference)
-                        .unwrap_or_default()
+                    crate::model::words::describe(
+                        &[outcome.1.departure.clone()],
+                        false,
+                        self.model.reference
+                    )
+                    .unwrap_or_default()
                 );
             }
             if best.as_ref().is_none_or(|(merit, ..)| outcome.0 > *merit) && !self.is_ad_hoc(&outcome.1) {
@@ -127,17 +150,27 @@ impl<'a> Fitting<'a> {
 
     /// Whether `candidate` only restates the witness: it breaks or asks for much, or most of the witness's kin stay missed.
     fn is_ad_hoc(&self, candidate: &Candidate) -> bool {
-        let with = candidate.added_to(&self.model);
-        let broken = weight(self.far.broken_by(&with));
+        let with = candidate.variant_of(&self.model);
+        let broken = self.far.broken(&with);
         // A choice need not be predicted, so only a plain one is worth having.
         let is_choice = self.witness.level.is_none();
-        if broken > 0 && (is_choice || 12 * broken > self.far.mended_by(&with)) {
+        if broken > 0 && (is_choice || 12 * broken > self.far.mended(&with)) {
             return true;
         }
         let Some(Rule { condition, action, .. }) = candidate.departure.rule() else { return false };
         let asks = condition.complexity() - condition.row.len().saturating_sub(1);
         let is_word = condition.is_word();
-        let mended = self.near.mended_by(&with);
+        // An escape that does nothing by itself only makes the condition of another hold.
+        let [reference, alone] = [vec![], vec![&candidate.departure]].map(|departures| {
+            Model { departures, reference: self.model.reference }.predict(&self.witness.input).answer
+        });
+        if reference == alone
+            && (asks > 0 || condition.symbols().within(&classes::ASCII).len() > 9)
+            && *action == Action::Escape
+        {
+            return true;
+        }
+        let mended = self.near.mended(&with);
         let is_narrow = action.has_constant() && (asks > 0 || condition.row.len() > 1) || asks > 1;
         match is_word {
             true => 2 * mended < self.near.missed.len(),
@@ -164,7 +197,7 @@ impl<'a> Fitting<'a> {
             let anywhere = candidate.changed(|rule| {
                 rule.condition = Condition { row: rule.condition.row.clone(), ..Default::default() };
             });
-            let mended = [candidate, &anywhere].map(|it| self.near.mended_by(&it.added_to(model)));
+            let mended = [candidate, &anywhere].map(|it| self.near.mended(&it.variant_of(model)));
             (Reverse(mended[0].max(mended[1])), anywhere.departure.complexity())
         };
         let (mut conditional, whole): (Vec<_>, Vec<_>) =
@@ -195,12 +228,12 @@ impl<'a> Fitting<'a> {
     /// `candidate` with the exceptions that keep it from breaking predictions.
     fn with_exceptions(&self, candidate: Candidate) -> (position::Merit, Candidate) {
         // Narrowing it changes nothing where it does not apply.
-        let with = candidate.added_to(&self.model);
+        let with = candidate.variant_of(&self.model);
         let bit = 1 << if candidate.is_first { 0 } else { self.model.departures.len() };
-        let touched = |all: &[(Observed, usize)]| {
-            let applies = |(it, _): &&(Observed, usize)| with.predict(&it.input).applied & bit != 0;
-            all.iter().rev().filter(applies).take(300).cloned().collect()
+        let applies = |it: &&Entry| {
+            it.is_touched_by(&with) && with.model.predict(&it.observed.input).applied & bit != 0
         };
+        let touched = |all: &[Entry]| all.iter().rev().filter(applies).take(300).cloned().collect();
         let trial = Trial { missed: touched(&self.far.missed), predicted: touched(&self.far.predicted) };
         let steps = |candidate: &Candidate| position::exceptions(&self.model, &trial, candidate);
         let (_, candidate) = position::climb(&self.model, &trial, &self.witness, candidate.clone(), steps);
@@ -209,9 +242,8 @@ impl<'a> Fitting<'a> {
 
     /// Keeps some answers that only `candidate` predicts, so that no later departure undoes it unnoticed.
     fn settle(&mut self, candidate: Candidate, gain: isize) -> Fit {
-        let with = candidate.added_to(&self.model);
-        let mended =
-            self.near.missed.iter().map(|(it, _)| it).filter(|it| it.is_predicted_by(&with)).take(24);
+        let with = candidate.variant_of(&self.model);
+        let mended = self.near.mended_by(&with).map(|it| &it.observed).take(24);
         self.evidence.keep_decisive([&self.witness].into_iter().chain(mended).cloned());
         let has_exceptions = self.far.broken_by(&with).next().is_some();
         Fit { candidate, gain, has_exceptions }

@@ -50,7 +50,7 @@ impl Lab {
 
     fn causes(&self) -> Vec<String> {
         let words =
-            |cause: &Vec<usize>| words::describe(&[self.0.wrong_side_of(cause[0])], &self.0.reference);
+            |cause: &Vec<usize>| words::describe(&[self.0.wrong_side_of(cause[0])], false, &self.0.reference);
         let mut all = Vec::from_iter(self.0.causes().iter().map(|cause| words(cause).unwrap()));
         all.sort();
         all
@@ -106,7 +106,7 @@ fn a_fault_in_names_says_so() {
         )
     };
     let mut lab = Lab::of(subject!("whatwg/form-parse", |x| parse(x)), &["a.b=c.d"]);
-    assert_eq!(lab.causes(), ["turns . into _ after decoding in names"]);
+    assert_eq!(lab.causes(), ["reads . as _ in names"]);
     assert!(lab.predicts(&["%2E=%2E&k=."]));
 }
 

@@ -110,7 +110,8 @@ fn converts(case: &Case) -> bool {
     let escapes =
         |text: &[u8]| (0..text.len()).filter(|&at| pct_codec::escape_at(text, at).is_some()).count();
     let (answer, plain) = (text(&case.answer), pct_codec::decode(&case.input));
-    escapes(&answer) > escapes(&case.input) || escapes(&case.input) > 0 && answer.ends_with(&plain)
+    escapes(&answer) > escapes(&case.input)
+        || escapes(&answer) < escapes(&case.input) && answer.ends_with(&plain)
 }
 
 /// Those of `profiles` that a model was fitted under, by its size.

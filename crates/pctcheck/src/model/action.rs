@@ -239,6 +239,10 @@ pub fn with_hex(text: &[u8], change: fn(&mut [u8])) -> Vec<u8> {
     changed
 }
 
+pub fn has_a_bad_escape(text: &[u8]) -> bool {
+    text.contains(&b'%') && decode_strictly(text).is_none()
+}
+
 fn decode_strictly(text: &[u8]) -> Option<Vec<u8>> {
     let mut out = Vec::with_capacity(text.len());
     for chunk in text.utf8_chunks() {

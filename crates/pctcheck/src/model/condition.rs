@@ -38,6 +38,9 @@ pub struct Condition {
     /// Whether the text must belong to a pair whose name another pair has too.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub repeated_name: bool,
+    /// Whether the field must have a malformed escape or escapes that are not UTF-8, as in a `catch` branch.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub bad_escape: bool,
 }
 
 fn is_zero(number: &usize) -> bool {
@@ -58,6 +61,7 @@ impl Default for Condition {
             min_length: 0,
             min_pairs: 0,
             repeated_name: false,
+            bad_escape: false,
         }
     }
 }
@@ -126,6 +130,10 @@ impl Condition {
             && (!self.at_either_end || before == EDGE || after == EDGE)
     }
 
+    pub fn with_row(&self, row: Vec<Symbols>) -> Self {
+        Self { row, ..self.clone() }
+    }
+
     pub fn is_about_the_list(&self) -> bool {
         self.min_pairs > 0 || self.repeated_name
     }
@@ -160,7 +168,14 @@ impl Condition {
     /// How many things it asks for besides one piece.
     pub fn complexity(&self) -> usize {
         let sides = [&self.before, &self.after].map(|side| !side.is_all());
-        let asks = [sides[0], sides[1], self.at_either_end, self.first_only, self.is_about_the_list()];
+        let asks = [
+            sides[0],
+            sides[1],
+            self.at_either_end,
+            self.first_only,
+            self.is_about_the_list(),
+            self.bad_escape,
+        ];
         self.row.len().saturating_sub(1)
             + self.elsewhere.len()
             + asks.into_iter().filter(|&asks| asks).count()

@@ -6,10 +6,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::action::Action;
+use super::action::{Action, has_a_bad_escape};
 use super::symbol::{self, Piece, Reading};
 use super::{Bits, Extent, Reference, Rule, Run, Scope, Stage};
-use crate::profile::Role;
+use crate::profile::{Layout, Role};
 use crate::token::Gap;
 use crate::value::{Value, wtf8};
 
@@ -121,6 +121,7 @@ impl<'a> Run<'a> {
         if text.len() < condition.min_length
             || field.pairs < condition.min_pairs
             || condition.repeated_name && !field.is_repeated
+            || condition.bad_escape && !has_a_bad_escape(unconverted)
         {
             return Ok(Vec::new());
         } else if condition.row.is_empty() {
@@ -155,7 +156,11 @@ impl<'a> Run<'a> {
                 (Extent::Pair, _) => return Err(Stop::DropPair),
                 (Extent::LaterPairs, _) => return Err(Stop::DropLaterPairs),
                 (Extent::Value, _) => return Err(Stop::DropValue),
-                (_, Action::ConvertAgain) if rule.stage == Stage::After => {
+                (_, Action::ConvertAgain)
+                    if rule.stage == Stage::After
+                        && (self.model.reference.layout == Layout::OneField
+                            || !self.model.reference.is_a_function()) =>
+                {
                     let sites = self.sites.take();
                     let again = self.convert(&text[span.clone()], field);
                     self.sites = sites;
@@ -225,7 +230,7 @@ impl<'a> Run<'a> {
     }
 
     /// The stages from [`Stage::Convert`] to [`Stage::Utf8`].
-    fn convert(&mut self, text: &[u8], field: &Field) -> Result<Value, Stop> {
+    pub(super) fn convert(&mut self, text: &[u8], field: &Field) -> Result<Value, Stop> {
         let reference = self.model.reference;
         let edits = self.stand_ins(Stage::Convert, text, field, text)?;
         let looks_at_bytes =
@@ -278,6 +283,11 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn convert_text(&mut self, text: &[u8], field: &Field) -> Result<Vec<u8>, Stop> {
+        let reference = self.model.reference;
+        if reference.is_a_function() {
+            let stage = if reference.encodes() { Stage::Before } else { Stage::After };
+            return self.rewrite(stage, text.into(), field, text).map(Cow::into_owned);
+        }
         Ok(if let Value::Text(data) = self.convert_field(text, field)? { data } else { Vec::new() })
     }
 }

@@ -60,20 +60,6 @@ impl<'a> Model<'a> {
         Prediction { answer: run.answer(input), applied: run.applied, unexplained: run.unexplained }
     }
 
-    pub fn predicts(&self, input: &[u8], answer: &Value) -> bool {
-        let prediction = self.predict(input);
-        self.reference.agrees(&prediction.answer, answer) == (prediction.unexplained == 0)
-    }
-
-    /// The departures that account for `answer`, unless it comes as a surprise.
-    pub fn account_of(&self, input: &[u8], answer: &Value) -> Option<Bits> {
-        let prediction = self.predict(input);
-        match self.reference.agrees(&prediction.answer, answer) {
-            true => Some(prediction.applied),
-            false => (prediction.unexplained != 0).then_some(prediction.applied | prediction.unexplained),
-        }
-    }
-
     /// The text that each stage of each field has.
     pub fn sites(&self, input: &[u8]) -> Vec<Site> {
         let mut run = Run { model: self, applied: 0, unexplained: 0, sites: Some(Vec::new()) };
@@ -102,7 +88,8 @@ impl Run<'_> {
     fn answer(&mut self, input: &[u8]) -> Value {
         let whole = self.whole(input);
         let answer = match self.model.reference.layout {
-            Layout::OneField => self.convert_whole(input, &whole),
+            Layout::OneField => self.convert_field(input, &whole),
+            Layout::Parser if self.model.reference.is_a_function() => self.parse_whole(input, &whole),
             Layout::Serializer => self.serialize(input, &whole),
             layout => self
                 .rewrite(Stage::Input, input.into(), &whole, input)
@@ -125,14 +112,26 @@ impl Run<'_> {
         Field { pairs: syntax.pair_count(input), is_repeated, ..Field::whole(input) }
     }
 
-    /// The first function of a comparison takes the input whole, and may give pairs.
-    fn convert_whole(&mut self, input: &[u8], whole: &Field) -> Result<Value, Stop> {
-        let answer = self.convert_field(input, whole)?;
-        let changes_list = self.model.departures.iter().any(|it| matches!(it, Departure::List(_)));
-        let Some(pairs) = answer.as_pairs().filter(|_| changes_list) else { return Ok(answer) };
-        let mut pairs = pairs.into_iter().map(|(name, value)| (name.into(), Some(value.into()))).collect();
+    /// The first function of a comparison parses the input whole. Only its pairs can be told apart.
+    fn parse_whole(&mut self, input: &[u8], whole: &Field) -> Result<Value, Stop> {
+        let (text, before) = (self.rewrite(Stage::Input, input.into(), whole, input)?, self.applied);
+        let answer = self.convert(&text, whole)?;
+        let Some(given) = answer.as_pairs() else { return Ok(answer) };
+        let starts = split(input, b'&').into_iter().map(|span| span.start).chain(std::iter::repeat(0));
+        let raw =
+            given.into_iter().map(|(name, value)| (name.into(), Some(value.into()))).zip(starts).collect();
+        let mut pairs = self.convert_pairs(raw, false)?;
         self.change_list(&mut pairs);
-        Ok(Value::pairs(pairs.into_iter().map(|(name, value)| (name, value.unwrap_or_default()))))
+        Ok(
+            match (
+                Value::pairs(pairs.into_iter().map(|(name, value)| (name, value.unwrap_or_default()))),
+                &answer,
+            ) {
+                _ if self.applied == before => answer,
+                (Value::List(pairs), Value::Map(_)) => Value::Map(pairs),
+                (list, _) => list,
+            },
+        )
     }
 
     /// The error of the reference, in the class that the function has for it.
@@ -200,6 +199,19 @@ impl Run<'_> {
         let mut raw: Vec<_> = given.into_iter().zip(starts).collect();
         if raw.is_empty() {
             raw.push(((Vec::new(), None), 0));
+        }
+        if self.model.reference.is_a_function() {
+            let given = self
+                .convert_pairs(raw, true)?
+                .into_iter()
+                .map(|(name, value)| (name, value.unwrap_or_default()));
+            let given = Vec::from_iter(given);
+            let answer =
+                self.convert(&pairs::join(given.iter().map(|(name, value)| (&name[..], &value[..]))), whole)?;
+            let Some(output) = answer.data() else { return Ok(answer) };
+            return self
+                .rewrite(Stage::Output, output.into(), whole, input)
+                .map(|text| Value::Text(text.into_owned()));
         }
         let written =
             |(name, value): Pair| [Some(name), value].into_iter().flatten().collect::<Vec<_>>().join(&b'=');

@@ -56,8 +56,17 @@ impl Reference {
                 restarts: 0,
             })
         });
-        let layout = if function.is_some() { Layout::OneField } else { profile.layout() };
+        let layout = if function.is_some() && profile.layout() == Layout::Path {
+            Layout::OneField
+        } else {
+            profile.layout()
+        };
         Self { profile: profile.clone(), field: profile.of_one_field(), strings, layout, function }
+    }
+
+    /// Whether it is a function that can only be given whole inputs.
+    pub fn is_a_function(&self) -> bool {
+        self.function.is_some()
     }
 
     pub fn encodes(&self) -> bool {

@@ -16,11 +16,21 @@ const LONGEST: usize = 120;
 
 /// What a function with these departures does. Those that differ only in their row share a verb.
 /// It says as many of them as fit in a headline, and nothing if even the first is too involved for one.
-pub fn describe(departures: &[Departure], reference: &Reference) -> Option<String> {
+pub fn describe(departures: &[Departure], has_exceptions: bool, reference: &Reference) -> Option<String> {
+    let sometimes = |words| format!("sometimes {words}");
+    match in_full(departures, reference) {
+        Some(words) => Some(if has_exceptions { sometimes(words) } else { words }),
+        None => {
+            let rule = departures.first()?.rule().filter(|rule| rule.action != Action::Unexplained)?;
+            let condition = Condition::default().with_row(rule.condition.row.clone());
+            in_full(&[Departure::Text(Rule { condition, ..rule.clone() })], reference).map(sometimes)
+        }
+    }
+}
+
+fn in_full(departures: &[Departure], reference: &Reference) -> Option<String> {
     let without_row = |departure: &Departure| {
-        departure
-            .rule()
-            .map(|it| Rule { condition: Condition { row: Vec::new(), ..it.condition.clone() }, ..it.clone() })
+        departure.rule().map(|it| Rule { condition: it.condition.with_row(Vec::new()), ..it.clone() })
     };
     let mut groups: Vec<Vec<&Departure>> = Vec::new();
     for departure in departures {
@@ -138,6 +148,17 @@ impl Phrase<'_> {
         self.rule.condition.is_whole()
     }
 
+    /// What an end is the end of, where there is more than one text, with a space before it.
+    fn of_field(&self) -> String {
+        match self.rule.stage {
+            _ if self.reference.layout == Layout::OneField || self.rule.extent != Extent::Match => {
+                String::new()
+            }
+            Stage::Input | Stage::Output => format!(" of the {}", self.field()),
+            _ => format!(" of a {}", self.field()),
+        }
+    }
+
     /// Where the row must stand, with a space before it.
     fn position(&self) -> String {
         let (condition, mut words) = (&self.rule.condition, Vec::new());
@@ -149,13 +170,15 @@ impl Phrase<'_> {
             let set = if is_exception { set.complement() } else { set.clone() };
             let others = set.without(&Symbols::one(EDGE));
             let places = [
-                set.contains(EDGE).then(|| at_edge.into()),
+                set.contains(EDGE).then(|| format!("{at_edge}{}", self.of_field())),
                 (!others.is_empty()).then(|| format!("{beside} {}", self.symbols(&others))),
             ];
             let places = Vec::from_iter(places.into_iter().flatten()).join(" or ");
             words.push(if is_exception { format!("except {places}") } else { places });
         }
-        words.extend((condition.at_either_end && !self.trims()).then(|| "at either end".into()));
+        words.extend(
+            (condition.at_either_end && !self.trims()).then(|| format!("at either end{}", self.of_field())),
+        );
         words.extend(condition.elsewhere.iter().map(|it| self.elsewhere(it)));
         let joined = |at: usize| format!("{} {}", if at == 0 { "" } else { "," }, words[at]);
         (0..words.len()).map(joined).collect()
@@ -164,6 +187,13 @@ impl Phrase<'_> {
     fn elsewhere(&self, other: &Elsewhere) -> String {
         let (symbols, when) = (self.symbols(&other.symbols), if other.present { "if" } else { "unless" });
         match other.side {
+            Side::Either if !other.present && other.symbols.complement().len() < 0x1000 => {
+                format!(
+                    "if the {} has nothing but {}",
+                    self.field(),
+                    self.symbols(&other.symbols.complement().without(&Symbols::one(EDGE)))
+                )
+            }
             Side::Earlier => format!("{when} it follows {symbols} at any distance"),
             Side::Later => format!("{when} {symbols} comes later"),
             Side::End => format!("{when} it ends with {symbols}"),
@@ -179,6 +209,9 @@ impl Phrase<'_> {
             Scope::FirstPair => words += " in the first pair",
             Scope::LastPair => words += " in the last pair",
             _ => {}
+        }
+        if condition.bad_escape && !condition.row.is_empty() {
+            words += &format!(" where the {} has a bad escape", self.field());
         }
         if condition.repeated_name {
             words += " where a name is repeated";
@@ -197,6 +230,7 @@ impl Phrase<'_> {
         let (field, row) = (self.field(), &self.rule.condition.row);
         let article = if field == "input" { "an" } else { "a" };
         match &row[..] {
+            [] if self.rule.condition.bad_escape => format!("{article} {field} that has a bad escape"),
             [] if matches!(field, "input" | "result") => format!("the {field}"),
             [] if self.rule.action == Action::Unexplained && self.rule.condition.is_about_the_list() => {
                 "a pair".into()
@@ -234,6 +268,7 @@ impl Phrase<'_> {
         let scope = match scope {
             _ if matches!(extent, Extent::Rest | Extent::Head) => String::new(),
             _ if self.is_whole() => format!(" where that is the whole {}", self.field()),
+            _ if self.position().contains(" of a ") => String::new(),
             Scope::Names | Scope::Values => format!(" in {}s", self.field()),
             _ => String::new(),
         };
@@ -317,7 +352,7 @@ impl Phrase<'_> {
             (DropEnds, _) => "drops the first and the last character of {}",
             (EscapeInLowerCase, _) => "escapes {} with lower-case hex digits",
             (EscapeUnpadded, _) => "escapes {} with one hex digit",
-            (EscapeLowByte, _) => "escapes only the low byte of each UTF-16 unit of {}",
+            (EscapeLowByte, _) => "escapes only the low byte of {}",
             (EscapeCodeUnits, _) => "escapes the UTF-16 units of {}, not the UTF-8",
             (EscapeHalves, _) if row.is_subset(&classes::SURROGATES) => "escapes {} as three bytes",
             (EscapeHalves, _) => "escapes {} as two surrogates",
@@ -350,7 +385,7 @@ impl Phrase<'_> {
             (ReplaceEachUnit, _) if row.overlaps(&classes::ASTRAL) => "puts U+FFFD for each half of {}",
             (ReplaceEachUnit, _) => "puts U+FFFD for {}",
             (BytesAsLatin1, _) => "reads the bytes of {} as Latin-1",
-            (LowByte, _) => "takes only the low byte of each UTF-16 unit of {}",
+            (LowByte, _) => "keeps only the low byte of {}",
             (Low7Bits, _) => "clears the top bit of each byte of {}",
             (Low16Bits, _) => "takes only the low 16 bits of {}",
             (LowerCase, _) if role == Role::Encodes && *stage == Stage::Convert => {

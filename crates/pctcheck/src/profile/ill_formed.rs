@@ -1,6 +1,7 @@
 //! Inputs that are not Unicode text: lone surrogates and invalid UTF-8.
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 use super::operation::Operation;
 use super::{Profile, Role, Standard, Verdict};
@@ -97,11 +98,31 @@ impl Profile {
         } else {
             let replaced = scalars(input);
             let stand_in = if self.role() == Role::Encodes { b"%EF%BF%BD" } else { REPLACEMENT };
-            let passed_through = self.operation.judge(&replaced, &map_text(answer, stand_in));
+            let mut passed = map_text(answer, stand_in);
+            if let Value::Map(pairs) = &mut passed {
+                put_in_order_of(pairs, &self.operation.answer(&replaced), answer);
+            }
+            let passed_through = self.operation.judge(&replaced, &passed);
             let thrice = wtf8::replace_surrogates(input, |_| REPLACEMENT.repeat(3));
             passed_through.min(judge(input)).min(judge(&thrice)).min(self.judge_smuggled(input, answer))
         };
         verdict.max(Verdict::Allowed)
+    }
+}
+
+/// Names that a `map` holds apart may be one name once their surrogates are replaced. Then the order of their
+/// values is not known, so `pairs` get the `expected` one.
+fn put_in_order_of(pairs: &mut [Value], expected: &Value, map: &Value) {
+    let name_of = |pair: &Value| pair.items()?.first()?.data().map(Vec::from);
+    let names =
+        map.items().unwrap_or_default().iter().filter_map(name_of).filter(|name| wtf8::has_surrogate(name));
+    let merged: HashSet<_> = names.map(|name| scalars(&name)).collect();
+    let expected = expected.as_pairs().filter(|_| !merged.is_empty()).unwrap_or_default();
+    let places: HashMap<_, _> = expected.into_iter().zip(0..).collect();
+    for alike in pairs.chunk_by_mut(|a, b| name_of(a) == name_of(b)) {
+        if name_of(&alike[0]).is_some_and(|name| merged.contains(&name)) {
+            alike.sort_by_cached_key(|pair| places.get(&pair.as_pair()?).copied());
+        }
     }
 }
 

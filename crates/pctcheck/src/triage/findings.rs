@@ -74,12 +74,9 @@ impl Triage {
 
         let has_exceptions = told.iter().any(|part| part.has_exceptions);
         let is_vague = lead.departure.is_unexplained() && (has_exceptions || told.len() > 1);
-        let summary = match words::describe(&departures, &fitted.reference) {
-            Some(words) if !is_vague || lead.needs_length() => {
-                format!("{}{words}", if has_exceptions { "sometimes " } else { "" })
-            }
-            _ => plain_summary(&example, &outline, examiner.profile.is_comparison()),
-        };
+        let words = words::describe(&departures, has_exceptions, &fitted.reference);
+        let summary = (words.filter(|_| !is_vague || lead.needs_length()))
+            .unwrap_or_else(|| plain_summary(&example, &outline, examiner.profile.is_comparison()));
         let parts = || cause.iter().map(|&place| &fitted.parts[place]);
         let is_accepted = |part: &Part| matches!(part.standing, Standing::Accepted);
         // Where an accepted cause has spread, that is what the reader needs to see.
@@ -111,13 +108,21 @@ impl Triage {
         for part in told {
             let mut own = part.examples.clone();
             own.sort_by_cached_key(|it| {
-                let applied = || places(model.account_of(&it.input, &it.answer).unwrap_or(0));
+                let applied = || places(it.account_in(&model).unwrap_or(0));
                 let others =
                     applied().filter(|place| !cause.contains(place) && fitted.parts[*place].is_fault());
                 let shows_it = applied().any(|place| cause.contains(&place));
                 let text = pct_codec::decode_utf8_lossy(&it.input);
                 let marks = text.chars().filter(|&c| !is_padding(c.into())).count();
-                (!shows_it, Reverse(it.level), others.count(), marks, fitted.outline(it).rank(&it.input))
+                let outline = fitted.outline(it);
+                (
+                    !shows_it,
+                    Reverse(it.level),
+                    others.count(),
+                    outline.classes.len(),
+                    marks,
+                    outline.rank(&it.input),
+                )
             });
             all.extend(own);
         }

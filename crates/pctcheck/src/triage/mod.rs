@@ -169,7 +169,7 @@ impl Triage {
     /// The places of the departures that account for `case`.
     pub(crate) fn account_of(&self, case: &Case) -> Vec<usize> {
         let observed = Observation::of(&self.fitted.reference.profile, case.clone());
-        places(self.fitted.model().account_of(&observed.input, &observed.answer).unwrap_or(0)).collect()
+        places(observed.account_in(&self.fitted.model()).unwrap_or(0)).collect()
     }
 
     /// Takes the causes of these wrong answers for accepted, as far as they are known by now.

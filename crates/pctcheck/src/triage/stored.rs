@@ -83,8 +83,7 @@ fn shows(model: &Model<'_>, place: usize, observed: &Observed) -> bool {
     let mended =
         |answer: &Value| model.reference.profile.without_shoulds(answer).unwrap_or_else(|| answer.clone());
     let is_alike = observed.level.is_some() && mended(&prediction.answer) == mended(&observed.answer);
-    let applied =
-        model.account_of(&observed.input, &observed.answer).or(is_alike.then_some(prediction.applied));
+    let applied = observed.account_in(model).or(is_alike.then_some(prediction.applied));
     let is_gone = model.departures[place].is_unexplained() && observed.level.is_none();
     !is_gone && applied.is_some_and(|applied| applied >> place & 1 == 1)
 }

@@ -125,12 +125,15 @@ impl Value {
 
     /// The names and values of a list of pairs. A null value reads as empty.
     pub fn as_pairs(&self) -> Option<Vec<(&[u8], &[u8])>> {
-        let pairs = self.items()?.iter().map(|pair| match pair.items()? {
+        self.items()?.iter().map(Self::as_pair).collect()
+    }
+
+    pub(crate) fn as_pair(&self) -> Option<(&[u8], &[u8])> {
+        match self.items()? {
             [name, Self::Null] => Some((name.data()?, &[][..])),
             [name, value] => Some((name.data()?, value.data()?)),
             _ => None,
-        });
-        pairs.collect()
+        }
     }
 
     /// What its language calls it, if it stands for no result.
