@@ -38,10 +38,7 @@ impl Fitted {
         inputs.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         let mut again = oracle.observe(inputs)?;
         again.retain(|it| it.level.is_some());
-        let more = self.learn_each(oracle, &again)?;
-        leftover.untraced += more.untraced;
-        leftover.unstable.extend(more.unstable);
-        Ok(())
+        self.learn_each(oracle, &again, &mut vec![None; again.len()], leftover)
     }
 
     /// If the answer is unexplained, its input with a letter in place of the tokens that make it so.

@@ -195,8 +195,12 @@ impl Fitting<'_> {
             if let crate::model::Departure::Text(rule) = &mut trial.departure {
                 *slot.of(rule) = own.union(&Symbols::one(substitution.symbol));
             }
+            // The witness's other symbols are still there, and may be all that the candidate acts on.
+            let needs_no_more = own.len() > 1
+                && !own.contains(substitution.symbol)
+                && substitution.observed.is_predicted_by(&candidate.added_to(&self.model));
             let effect = match (
-                substitution.is_predicted,
+                substitution.is_predicted && own.len() == 1 || needs_no_more,
                 substitution.observed.is_predicted_by(&trial.added_to(&self.model)),
             ) {
                 // What is a choice, a `should` or another error is another finding.

@@ -44,6 +44,8 @@ const MOST_PATCHES: usize = 4;
 const MOST_STEPS: usize = 40;
 /// How often one batch of answers is gone through.
 const MOST_ROUNDS: usize = 6;
+/// How many answers the first function of a comparison is asked about at once.
+const BATCH: usize = 2048;
 /// After this many answers that did not come again, the rest of a batch is left.
 const MOST_UNSTABLE: usize = 40;
 
@@ -104,24 +106,26 @@ impl Fitted {
     /// Grows the model until it accounts for each of `answers`, the plainest input first.
     pub fn learn(&mut self, oracle: &mut dyn Oracle, mut answers: Vec<Observed>) -> Result<Leftover> {
         let started = self.revision;
-        if answers.iter().any(|it| it.is_surprise_to(&self.model())) {
-            let is_exotic = |it: &Observed| it.input.len() > 40 || self.outline(it).rarest > Family::Gap;
-            answers.sort_by_cached_key(|it| (is_exotic(it), it.input.len()));
-        }
-        // A later departure may undo what an earlier one predicted, so the last round changes nothing.
-        for round in 1.. {
+        answers.sort_by_key(|it| it.input.len());
+        let short = answers.partition_point(|it| it.input.len() <= 40);
+        answers[..short].sort_by_cached_key(|it| self.outline(it).rarest > Family::Gap);
+        // A later departure may undo what an earlier one predicted, so each answer is held against the last model.
+        let mut held_against = vec![None; answers.len()];
+        let mut leftover = Leftover::default();
+        for round in 1..=MOST_ROUNDS {
             let before = self.revision;
-            let mut leftover = self.learn_each(oracle, &answers)?;
+            self.learn_each(oracle, &answers, &mut held_against, &mut leftover)?;
             if round <= 2 && leftover.unstable.is_empty() {
                 self.look_behind_unexplained(oracle, &answers, &mut leftover)?;
             }
             if self.revision == before || round == MOST_ROUNDS || !leftover.unstable.is_empty() {
-                return Ok(leftover);
+                break;
             } else if round == 1 {
                 self.forget_early_guesses(started);
             }
+            leftover.untraced = 0;
         }
-        unreachable!("the last round returns")
+        Ok(leftover)
     }
 
     /// A fault that was still unknown may be all that kept an earlier one from being explained well.
@@ -131,22 +135,38 @@ impl Fitted {
         );
         let sound = self.parts.iter().zip(&is_guess).filter(|(_, is_guess)| !**is_guess);
         let latest = sound.map(|(part, _)| part.revision).max().unwrap_or(0);
-        let mut is_guess = is_guess.into_iter();
+        let (count, mut is_guess) = (self.parts.len(), is_guess.into_iter());
         self.parts.retain(|part| {
             is_guess.next() == Some(false)
                 || part.id.is_some()
                 || !(since + 1..latest).contains(&part.revision)
         });
+        self.revision += usize::from(self.parts.len() < count);
     }
 
-    fn learn_each(&mut self, oracle: &mut dyn Oracle, answers: &[Observed]) -> Result<Leftover> {
-        let mut leftover = Leftover::default();
-        for observed in answers {
-            if leftover.unstable.len() < MOST_UNSTABLE && !self.take_in(observed) {
-                self.learn_one(oracle, observed, &mut leftover)?;
+    /// `held_against` has the revision that last accounted for each of `answers`.
+    fn learn_each(
+        &mut self,
+        oracle: &mut dyn Oracle,
+        answers: &[Observed],
+        held_against: &mut [Option<usize>],
+        leftover: &mut Leftover,
+    ) -> Result<()> {
+        for (answers, held_against) in answers.chunks(BATCH).zip(held_against.chunks_mut(BATCH)) {
+            let is_due = |at: &usize| held_against[*at] != Some(self.revision);
+            let due = (0..answers.len()).filter(is_due).map(|at| &answers[at]);
+            self.reference.look_ahead(|| due.for_each(|it| _ = self.model().predict(&it.input)));
+            for (observed, held_against) in answers.iter().zip(held_against) {
+                if leftover.unstable.len() >= MOST_UNSTABLE || *held_against == Some(self.revision) {
+                    continue;
+                } else if self.take_in(observed) {
+                    *held_against = Some(self.revision);
+                } else {
+                    self.learn_one(oracle, observed, leftover)?;
+                }
             }
         }
-        Ok(leftover)
+        Ok(())
     }
 
     /// If the model accounts for `observed`, makes it an example where one is wanted, and says so.

@@ -49,6 +49,12 @@ pub struct Fit {
     pub has_exceptions: bool,
 }
 
+/// Whether `other` counts for a departure that is fitted to `witness`. What becomes of a lone surrogate is mostly
+/// a choice, which a further departure can take care of.
+fn bears_on(witness: &Observed, other: &Observed) -> bool {
+    other.level.is_some() || !wtf8::has_surrogate(&other.input) || wtf8::has_surrogate(&witness.input)
+}
+
 impl<'a> Fitting<'a> {
     pub fn start(
         model: Model<'a>,
@@ -64,14 +70,11 @@ impl<'a> Fitting<'a> {
         observed.push(witness.clone());
         let (mut near, mut far) = (Trial::default(), Trial::default());
         near.add(&model, observed.iter().cloned(), 1);
-        far.add(&model, evidence.sample().cloned(), 1);
+        far.add(&model, evidence.sample().filter(|it| bears_on(&witness, it)).cloned(), 1);
         // Where many tokens meet, so do faults that are not known yet, and a wrong departure may mend those by chance.
         far.missed.retain(|it| {
             significant(&model.reference.profile.syntax().tokens(&it.observed.input)).len() <= 3
         });
-        // What becomes of a lone surrogate is a choice, which a further departure can take care of.
-        let is_text = |it: &Observed| !wtf8::has_surrogate(&it.input) || wtf8::has_surrogate(&witness.input);
-        far.predicted.retain(|it| is_text(&it.observed));
         far.add(&model, observed, NEAR_WEIGHT);
         let mut sites = model.sites(&witness.input);
         // Among very many pairs, the middle ones are only there to be counted.
@@ -95,7 +98,8 @@ impl<'a> Fitting<'a> {
             finalists.extend((!is_stopgap).then_some((wide, placed)));
         }
         let substituted = self.substitutions.iter().collect::<std::collections::BTreeMap<_, _>>();
-        self.far.add(&self.model, substituted.into_values().flatten().map(|it| it.observed.clone()), 1);
+        let substituted = substituted.into_values().flatten().map(|it| &it.observed);
+        self.far.add(&self.model, substituted.filter(|it| bears_on(&self.witness, it)).cloned(), 1);
 
         // What a candidate mends is quick to count, and bounds its gain.
         let mut finalists: Vec<_> = finalists
@@ -236,8 +240,9 @@ impl<'a> Fitting<'a> {
         let touched = |all: &[Entry]| all.iter().rev().filter(applies).take(300).cloned().collect();
         let trial = Trial { missed: touched(&self.far.missed), predicted: touched(&self.far.predicted) };
         let steps = |candidate: &Candidate| position::exceptions(&self.model, &trial, candidate);
-        let (_, candidate) = position::climb(&self.model, &trial, &self.witness, candidate.clone(), steps);
-        (position::merit(&self.model, &self.far, &candidate), candidate)
+        let (_, narrowed) = position::climb(&self.model, &trial, &self.witness, candidate.clone(), steps);
+        let both = [narrowed, candidate].map(|it| (position::merit(&self.model, &self.far, &it), it));
+        both.into_iter().max_by_key(|(merit, _)| *merit).expect("there are two")
     }
 
     /// Keeps some answers that only `candidate` predicts, so that no later departure undoes it unnoticed.

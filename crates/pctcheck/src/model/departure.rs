@@ -130,7 +130,7 @@ impl Departure {
             );
         4 * parts
             + rule.action.complexity()
-            + usize::from(is_roundabout)
+            + usize::from(is_roundabout || rule.stage == Stage::Input)
             + 3 * usize::from(is_far_fetched)
             + usize::from(rule.extent != Extent::Match && !rule.condition.row.is_empty())
     }

@@ -85,6 +85,10 @@ pub fn of_symbols(set: &Symbols, reading: Reading, layout: Layout) -> String {
             }
         }
     }
+    if rest.within(&classes::SURROGATES).len() > 1 {
+        parts.push("some lone surrogates".into());
+        rest = rest.without(&classes::SURROGATES);
+    }
     if classes::NON_ASCII.is_subset(set) {
         rest = rest.without(&[malformed(Tail::LookAlike), HALF_LOOK_ALIKE].into_iter().collect());
     } else if rest.contains(malformed(Tail::OneDigit)) {

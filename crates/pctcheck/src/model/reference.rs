@@ -10,8 +10,8 @@ use crate::{Profile, Subject};
 
 /// After this many crashes and hangs, the first function of a comparison is asked no more.
 const MOST_RESTARTS: usize = 3;
-/// How many of its answers are remembered.
-const MEMORY: usize = 1 << 16;
+/// How many bytes of its answers are remembered.
+const MEMORY: usize = 8 << 20;
 
 pub struct Reference {
     pub profile: Profile,
@@ -27,21 +27,29 @@ struct Function {
     /// It starts with the first question.
     session: Option<Box<dyn Session>>,
     answers: HashMap<Vec<u8>, Value>,
+    bytes: usize,
+    /// While the reference looks ahead, the inputs that it will ask about.
+    wanted: Option<Vec<Vec<u8>>>,
     restarts: usize,
 }
 
 impl Function {
-    /// If it breaks down, the check hears of that from its own copy.
-    fn call(&mut self, input: &[u8]) -> Option<Value> {
-        let mut answer = None;
+    /// Asks about `inputs`, and remembers the answers. If it breaks down, the check hears of that from its own copy.
+    fn ask(&mut self, inputs: &[Vec<u8>], profile: &Profile) {
+        if self.bytes > MEMORY {
+            (self.answers, self.bytes) = Default::default();
+        }
+        let mut answers = Vec::new();
         if self.restarts < MOST_RESTARTS {
             self.session = self.session.take().or_else(|| self.subject.start().ok());
-            let call =
-                |session: &mut Box<dyn Session>| session.call(&[input.into()], &mut |it| answer = Some(it));
-            self.session.as_mut().map(call);
-            self.restarts += usize::from(answer.as_ref().is_none_or(Value::is_fatal));
+            self.session.as_mut().map(|session| session.call(inputs, &mut |it| answers.push(it)));
+            self.restarts += usize::from(answers.last().is_none_or(Value::is_fatal));
         }
-        answer
+        for (input, mut answer) in inputs.iter().zip(answers) {
+            profile.settle_side(&mut answer);
+            self.bytes += 100 + input.len() + answer.size();
+            self.answers.insert(input.clone(), answer);
+        }
     }
 }
 
@@ -49,12 +57,8 @@ impl Reference {
     /// That of `profile`, or in a comparison the `first` function as a whole.
     pub fn new(profile: &Profile, strings: Strings, first: &Subject) -> Self {
         let function = profile.is_comparison().then(|| {
-            Mutex::new(Function {
-                subject: first.clone(),
-                session: None,
-                answers: HashMap::new(),
-                restarts: 0,
-            })
+            let (session, answers, bytes, wanted, restarts) = Default::default();
+            Mutex::new(Function { subject: first.clone(), session, answers, bytes, wanted, restarts })
         });
         let layout = if function.is_some() && profile.layout() == Layout::Path {
             Layout::OneField
@@ -81,18 +85,23 @@ impl Reference {
     pub fn convert(&self, field: &[u8]) -> Value {
         let Some(function) = &self.function else { return self.field.answer(field, self.strings) };
         let function = &mut *function.lock().expect("no holder panics");
-        if let Some(known) = function.answers.get(field) {
-            return known.clone();
-        }
         let may_ask = self.strings.holds(self.profile.takes(), field) && !self.profile.withholds(field);
-        let mut answer =
-            may_ask.then(|| function.call(field)).flatten().unwrap_or(Value::Other("unasked".into()));
-        self.profile.settle_side(&mut answer);
-        if function.answers.len() >= MEMORY {
-            function.answers.clear();
+        match &mut function.wanted {
+            _ if !may_ask || function.answers.contains_key(field) => {}
+            Some(wanted) => wanted.push(field.into()),
+            None => function.ask(&[field.into()], &self.profile),
         }
-        function.answers.extend((field.len() < 100).then(|| (field.to_vec(), answer.clone())));
-        answer
+        function.answers.get(field).cloned().unwrap_or_else(|| Value::Other("unasked".into()))
+    }
+
+    /// If it is a function, asks it in one batch about all that `predictions` will need.
+    pub fn look_ahead(&self, predictions: impl FnOnce()) {
+        let Some(function) = &self.function else { return };
+        let function = || function.lock().expect("no holder panics");
+        function().wanted = Some(Vec::new());
+        predictions();
+        let wanted = function().wanted.take().filter(|wanted| !wanted.is_empty());
+        wanted.into_iter().for_each(|wanted| function().ask(&wanted, &self.profile));
     }
 
     /// Whether a model's answer is the one that the function gave, as far as the profile looks at it.

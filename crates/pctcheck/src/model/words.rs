@@ -22,7 +22,8 @@ pub fn describe(departures: &[Departure], has_exceptions: bool, reference: &Refe
         Some(words) => Some(if has_exceptions { sometimes(words) } else { words }),
         None => {
             let rule = departures.first()?.rule().filter(|rule| rule.action != Action::Unexplained)?;
-            let condition = Condition::default().with_row(rule.condition.row.clone());
+            let (row, bad_escape) = (rule.condition.row.clone(), rule.condition.bad_escape);
+            let condition = Condition { row, bad_escape, ..Condition::default() };
             in_full(&[Departure::Text(Rule { condition, ..rule.clone() })], reference).map(sometimes)
         }
     }
@@ -211,7 +212,7 @@ impl Phrase<'_> {
             _ => {}
         }
         if condition.bad_escape && !condition.row.is_empty() {
-            words += &format!(" where the {} has a bad escape", self.field());
+            words += " beside a bad escape";
         }
         if condition.repeated_name {
             words += " where a name is repeated";
@@ -319,7 +320,7 @@ impl Phrase<'_> {
             {
                 "does not decode {}"
             }
-            (Keep, _) => "leaves {} as it is",
+            (Keep, _) => "leaves {} unchanged",
             (Write(text), _) => return self.writing(text, &when),
             (Wrap(before, after), _) => {
                 let sides = [(before, "before"), (after, "after")].into_iter().filter(|it| !it.0.is_empty());
@@ -343,7 +344,11 @@ impl Phrase<'_> {
                 };
                 return format!("keeps only the first {} of {{}}", count(*kept, unit));
             }
-            (Escape, _) if *stage == Stage::Input => "does not split at {}",
+            (Escape, _)
+                if *stage == Stage::Input && row.is_subset(&b"&/=".map(Into::into).into_iter().collect()) =>
+            {
+                "does not split at {}"
+            }
             (Escape, _) if role == Role::Decodes && *stage != Stage::After => "leaves {} escaped",
             (Escape, _) if role == Role::Encodes && self.is_early() => return format!("escapes {{}}{when}"),
             (Escape, _) => "escapes {}",
@@ -352,6 +357,7 @@ impl Phrase<'_> {
             (DropEnds, _) => "drops the first and the last character of {}",
             (EscapeInLowerCase, _) => "escapes {} with lower-case hex digits",
             (EscapeUnpadded, _) => "escapes {} with one hex digit",
+            (EscapeLowByte, _) if role == Role::Decodes => "keeps only the low byte of {}",
             (EscapeLowByte, _) => "escapes only the low byte of {}",
             (EscapeCodeUnits, _) => "escapes the UTF-16 units of {}, not the UTF-8",
             (EscapeHalves, _) if row.is_subset(&classes::SURROGATES) => "escapes {} as three bytes",
