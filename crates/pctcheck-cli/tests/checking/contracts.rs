@@ -83,9 +83,9 @@ fn identify_names_the_nearest_profile_and_the_difference() {
             .to_owned()
     };
     let python = |code| summary(&[&["--python", code][..], &setup].concat());
-    assert_eq!(python("quote_plus(x)"), "whatwg/form-encode, except that it escapes * and keeps ~");
+    assert_eq!(python("quote_plus(x)"), "common/form-encode, within the choices that it allows");
     assert_eq!(python("quote(x, safe='')"), "rfc3986/unreserved, exactly");
-    assert_eq!(python("urlencode(x)"), "whatwg/form-serialize, except that it escapes * and keeps ~");
+    assert_eq!(python("urlencode(x)"), "common/form-serialize, within the choices that it allows");
     assert_eq!(python("parse_qsl(x)"), "whatwg/form-parse, except that it drops a pair that has no value");
     for name in ["encodeURIComponent", "encodeURI", "decodeURIComponent", "decodeURI", "escape", "unescape"] {
         assert_eq!(summary(&["--node", &format!("{name}(x)")]), format!("ecma/{name}, exactly"));

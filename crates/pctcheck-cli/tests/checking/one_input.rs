@@ -19,7 +19,7 @@ fn only_the_given_input_is_judged_whatever_the_baseline_holds() {
     project.accept(crate::QUICK);
     says(&project.run(&["check", "--input", "-a b\r\n"]), r"-a b\r\n gives -a%20b%0D%0A, which is right.");
     says(&project.run(&["check", "--input", ""]), "(1 case");
-    project.run(&["check", "--input", "a b/c"]).fails(&["leaves / unescaped", "a%20b%2Fc", "a%20b/c"]);
+    project.run(&["check", "--input", "a b/c"]).fails(&["* / unescaped", "a%20b%2Fc", "a%20b/c"]);
     let outcome = project.run(&["check", "--format=json", "--input", "x*y"]);
     assert_eq!(
         (outcome.findings("input"), outcome.result()["cases"].clone()),

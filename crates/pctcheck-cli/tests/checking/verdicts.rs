@@ -59,7 +59,7 @@ def to_iri(x, errors):
     };
     check("surrogateescape").passes();
     assert_eq!(cited(&check("replace"))[0], json!(["must", "%80", "RFC 3987 §3.2"]));
-    assert_eq!(cited(&check("strict"))[0], json!(["must", "%41%80", "RFC 3987 §3.2"]));
+    assert_eq!(cited(&check("strict"))[0], json!(["must", "%80%41", "RFC 3987 §3.2"]));
 }
 
 #[test]

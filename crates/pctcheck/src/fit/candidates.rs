@@ -126,9 +126,9 @@ fn is_read_later(model: &Model<'_>, site: &Site, row: &Range<usize>) -> bool {
 /// The departures that have no condition.
 fn whole_departures(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Departure> {
     let mut all = Vec::new();
-    if let Value::Error(_) = witness.answer {
-        all.extend(witness.answer.error_class().map(|class| Departure::ErrorClass(class.into())));
-    }
+    let of_class =
+        if let Value::Error(_) = witness.answer { Departure::ErrorClass } else { Departure::FaultClass };
+    all.extend(witness.answer.error_class().map(|class| of_class(class.into())));
     if model.reference.layout != Layout::OneField || witness.answer.items().is_some() {
         let count = model
             .predict(&witness.input)
@@ -172,6 +172,12 @@ fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<A
     actions.retain(|action| match action {
         Action::OnlyPlusConverted if !model.reference.profile.is_form() => false,
         Action::Unconverted | Action::OnlyPlusConverted => matches!(site.stage, Stage::Convert | Stage::Utf8),
+        // Without a `%`, all that they could do is read a `+`.
+        Action::DecodeAsForm | Action::DecodeAsFormIfValid | Action::ConvertAgain
+            if !site.text.contains(&b'%') && !model.reference.encodes() =>
+        {
+            false
+        }
         Action::Decode | Action::DecodeAsForm | Action::DecodeIfValid | Action::DecodeAsFormIfValid => {
             site.stage <= Stage::Before
                 || matches!(model.reference.profile.role(), Role::Decodes | Role::Property)

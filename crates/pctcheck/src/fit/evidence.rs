@@ -65,19 +65,17 @@ impl Observation {
         self.level.is_none() && !self.is_canonical
     }
 
-    /// Whether it is the answer of `prediction`. A wrong answer is never that of the reference alone.
-    fn is(&self, prediction: &Prediction, model: &Model<'_>) -> bool {
-        (prediction.applied != 0 || self.level.is_none())
-            && model.reference.agrees(&prediction.answer, &self.answer)
+    /// The departures that make its answer, if `prediction` has that. The reference alone makes no wrong answer.
+    fn makers(&self, prediction: &Prediction, model: &Model<'_>) -> Option<Bits> {
+        model.makers_of(prediction, &self.answer).filter(|&makers| makers != 0 || self.level.is_none())
     }
 
     /// The departures of `model` that account for it, unless it comes as a surprise.
     pub fn account_in(&self, model: &Model<'_>) -> Option<Bits> {
         let prediction = model.predict(&self.input);
-        match self.is(&prediction, model) {
-            true => Some(prediction.applied),
-            false => (prediction.unexplained != 0).then_some(prediction.applied | prediction.unexplained),
-        }
+        let unexplained =
+            (prediction.unexplained != 0).then_some(prediction.applied | prediction.unexplained);
+        self.makers(&prediction, model).or(unexplained)
     }
 
     pub fn is_surprise_to(&self, model: &Model<'_>) -> bool {
@@ -87,7 +85,7 @@ impl Observation {
     /// Whether `model` gives its answer, or rightly says that it cannot.
     pub fn is_predicted_by(&self, model: &Model<'_>) -> bool {
         let prediction = model.predict(&self.input);
-        self.is(&prediction, model) == (prediction.unexplained == 0)
+        self.makers(&prediction, model).is_some() == (prediction.unexplained == 0)
     }
 }
 

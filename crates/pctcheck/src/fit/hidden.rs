@@ -44,7 +44,7 @@ impl Fitted {
     /// If the answer is unexplained, its input with a letter in place of the tokens that make it so.
     fn without_unexplained_tokens(&self, observed: &Observed) -> Option<Vec<u8>> {
         let (syntax, prediction) = (self.reference.profile.syntax(), self.model().predict(&observed.input));
-        if prediction.unexplained == 0 || self.reference.agrees(&prediction.answer, &observed.answer) {
+        if prediction.unexplained == 0 || self.model().makers_of(&prediction, &observed.answer).is_some() {
             return None;
         }
         let rarest = |place: usize| {

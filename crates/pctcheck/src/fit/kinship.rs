@@ -3,7 +3,7 @@
 use super::Part;
 use crate::model::action::Action;
 use crate::model::classes::{self, NON_ASCII};
-use crate::model::symbol::Symbols;
+use crate::model::symbol::{Symbols, gap};
 use crate::model::{Bits, Departure, Extent, Rule};
 use crate::outline::Outline;
 use crate::token::{Class, Family, Script, Tail};
@@ -59,6 +59,10 @@ impl Fault<'_> {
             || !condition.is_word() && (asks > 1 || is_special && self.beside != 0)
     }
 
+    fn rejects(&self) -> bool {
+        self.part.witness.answer.error_class().is_some()
+    }
+
     /// The least ordinary tokens of its witness. Digits count only where all is ASCII.
     fn topics(&self) -> Vec<Class> {
         let all = Vec::from_iter(self.outline.classes.iter().map(topic));
@@ -89,6 +93,7 @@ impl Fault<'_> {
             (true, true) => Some(Closeness::UnderliesWithOneTopic),
             (true, false) => Some(Closeness::Underlies),
             _ if self.part.needs_length() || other.part.needs_length() => None,
+            (false, true) if !other.is_patch() && self.rejects() != other.rejects() => None,
             (false, true) => Some(Closeness::OneTopic),
             _ => (other.is_patch() && self.outline.classes.iter().any(is_in_both))
                 .then_some(Closeness::OneTangle),
@@ -120,6 +125,7 @@ impl Fault<'_> {
                 || pair.fall_back(acts_alike)
                 || pair.start_alike()
                 || pair.write_alike()
+                || pair.lack_the_same()
                 || pair.differ_in_hex_case())
     }
 }
@@ -161,6 +167,7 @@ impl Pair<'_> {
                     || self.both(|rule| rule.condition.is_about_the_list())
             }
             _ if self.both(|rule| rule.condition.is_word()) => true,
+            _ if self.faults.iter().all(|it| it.outline.classes == [Class::InvalidByte]) => true,
             // Trimming at the start and at the end.
             Action::Drop if self.are_about(&classes::WHITE_SPACE) && own.condition.is_anchored() => {
                 theirs.condition.is_anchored() && one_scope
@@ -232,6 +239,17 @@ impl Pair<'_> {
             _ => None,
         });
         own.is_some() && own == theirs
+    }
+
+    /// Such as `k` and `k=`.
+    fn lack_the_same(&self) -> bool {
+        match self.faults.map(|fault| &fault.outline.classes[..]) {
+            [[Class::Gap(own)], [Class::Gap(theirs)]] => {
+                classes::family(gap(*own)).contains(gap(*theirs))
+                    && self.both(|rule| rule.extent == self.rules[0].extent)
+            }
+            _ => false,
+        }
     }
 
     /// Such as `%2F` and `%2f`.

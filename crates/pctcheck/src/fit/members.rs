@@ -244,6 +244,7 @@ impl Fitting<'_> {
                 &effects,
                 own,
                 (slot == Slot::Row(0) && rule.condition.row.len() == 1).then_some(rule),
+                self.model.reference.encodes(),
             );
             if thorough {
                 found = self.with_whole_stretches(&narrow, slot, place, found)?;
@@ -313,9 +314,15 @@ impl Fitting<'_> {
     }
 }
 
+/// Whether `escapes` has many in lower case, and few others.
+pub fn misses_lower_case(escapes: &Symbols) -> bool {
+    let lower_case = escapes.within(&classes::LOWER_CASE_ESCAPES).len();
+    lower_case > 30 && escapes.len() - lower_case < 20
+}
+
 /// The symbols that the departure applies to, given the `effects` of some. For the one piece of a rule's `row`,
 /// other families than that of `own` are left to other departures, unless they make a class with it.
-fn chosen(effects: &[(Symbol, Effect)], own: Symbol, row: Option<&Rule>) -> Symbols {
+fn chosen(effects: &[(Symbol, Effect)], own: Symbol, row: Option<&Rule>, encodes: bool) -> Symbols {
     let with = |wanted| {
         effects.iter().filter(|(_, effect)| *effect == wanted).map(|(symbol, _)| *symbol).collect::<Symbols>()
     };
@@ -329,9 +336,36 @@ fn chosen(effects: &[(Symbol, Effect)], own: Symbol, row: Option<&Rule>) -> Symb
         // Each check that a UTF-8 decoder can lack is its own line of code.
         let family = match rule.action {
             Action::DecodeUnchecked => Symbols::one(own),
+            // Where the context sets it off, the row is whatever stands there.
+            Action::Keep | Action::Drop
+                if rule.condition.complexity() > 1
+                    || rule.condition.elsewhere.iter().any(|it| it.present) =>
+            {
+                Symbols::all()
+            }
             // To code that works on UTF-16 units, a lone surrogate is one more.
             Action::LowByte | Action::EscapeLowByte | Action::EscapeCodeUnits | Action::EscapeHalves => {
                 NON_ASCII.union(&classes::SURROGATES)
+            }
+            // What an encoder does to an escape that it has written, it does to that character.
+            _ if encodes
+                && rule.stage >= Stage::After
+                && classes::ESCAPES.contains(own)
+                && own as u8 <= 0x7F =>
+            {
+                let kin = classes::family((own as u8).into())
+                    .ranges()
+                    .flatten()
+                    .map(|symbol| symbol as u8)
+                    .collect::<Vec<_>>();
+                if rule.action == Action::Unescape { classes::escapes_of(&kin) } else { classes::family(own) }
+            }
+            // To miss all escapes in lower case is another mistake than to spare a few characters.
+            _ if classes::ESCAPES.contains(own) && misses_lower_case(&mending) => {
+                match classes::LOWER_CASE_ESCAPES.contains(own) {
+                    true => classes::LOWER_CASE_ESCAPES.clone(),
+                    false => classes::ESCAPES.without(&classes::LOWER_CASE_ESCAPES),
+                }
             }
             _ => classes::family(own),
         };

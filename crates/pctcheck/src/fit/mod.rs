@@ -24,11 +24,11 @@ mod trial;
 
 use std::collections::HashSet;
 
-pub use self::candidates::is_padding;
 use self::evidence::{Evidence, Observed, Oracle};
 pub use self::part::{Part, Standing};
 use crate::error::Result;
-use crate::model::{Bits, Departure, MAX_DEPARTURES, Model, Reference};
+use crate::model::action::Action;
+use crate::model::{Bits, Departure, MAX_DEPARTURES, Model, Reference, Rule};
 use crate::outline::Outline;
 use crate::shrink;
 use crate::token::{Class, Family, significant};
@@ -130,9 +130,8 @@ impl Fitted {
 
     /// A fault that was still unknown may be all that kept an earlier one from being explained well.
     fn forget_early_guesses(&mut self, since: usize) {
-        let is_guess = Vec::from_iter(
-            (0..self.parts.len()).map(|at| self.is_patch(at) || self.parts[at].has_exceptions),
-        );
+        let is_guess =
+            Vec::from_iter((0..self.parts.len()).map(|at| self.is_patch(at) || self.does_too_much(at)));
         let sound = self.parts.iter().zip(&is_guess).filter(|(_, is_guess)| !**is_guess);
         let latest = sound.map(|(part, _)| part.revision).max().unwrap_or(0);
         let (count, mut is_guess) = (self.parts.len(), is_guess.into_iter());
@@ -142,6 +141,19 @@ impl Fitted {
                 || !(since + 1..latest).contains(&part.revision)
         });
         self.revision += usize::from(self.parts.len() < count);
+    }
+
+    /// Whether a plainer action would do at `place`, now that another departure does the rest.
+    fn does_too_much(&self, place: usize) -> bool {
+        let part = &self.parts[place];
+        let Some(rule) = part.departure.rule().filter(|rule| rule.action.complexity() > 0) else {
+            return false;
+        };
+        [Action::Drop, Action::Keep, Action::Escape].into_iter().any(|action| {
+            let plainer = Departure::Text(Rule { action, ..rule.clone() });
+            let model = self.model_with(place, &plainer);
+            part.examples.iter().all(|it| it.is_predicted_by(&model)) && part.is_fault()
+        })
     }
 
     /// `held_against` has the revision that last accounted for each of `answers`.

@@ -1,7 +1,7 @@
 //! Mending a departure that the model has already, which is a better explanation than a further one.
 
 use super::candidates::telling;
-use super::members::Slot;
+use super::members::{Slot, misses_lower_case};
 use super::position;
 use super::search::Fitting;
 use super::trial::Variant;
@@ -85,6 +85,9 @@ impl Fitting<'_> {
                 let sets = match own.contains(symbol) {
                     true => vec![own.without(&one)],
                     false if slot != Slot::Row(0) => vec![own.union(&one), own.union(&family)],
+                    false if misses_lower_case(&own) && !classes::LOWER_CASE_ESCAPES.contains(symbol) => {
+                        Vec::new()
+                    }
                     false => Vec::from_iter((may_grow && family.overlaps(&own)).then(|| own.union(&one))),
                 };
                 for set in sets.into_iter().filter(|set| !set.is_empty()) {

@@ -61,7 +61,7 @@ fn toggled(part: &Part, slot: Slot, characters: impl IntoIterator<Item = char>) 
 }
 
 impl Fitted {
-    fn model_with<'a>(&'a self, place: usize, departure: &'a Departure) -> Model<'a> {
+    pub(super) fn model_with<'a>(&'a self, place: usize, departure: &'a Departure) -> Model<'a> {
         let mut model = self.model();
         model.departures[place] = departure;
         model

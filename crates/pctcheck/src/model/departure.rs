@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::action::Action;
+use super::classes::{ASCII, ESCAPED_CHARACTERS, ESCAPES, HIGH_ESCAPES, PERCENT};
 use super::condition::Condition;
 use super::list::ListChange;
+use super::symbol::Symbols;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -13,6 +15,8 @@ pub enum Departure {
     List(ListChange),
     /// Where the reference rejects, it does so with this class.
     ErrorClass(String),
+    /// The same with a class that marks a programming mistake.
+    FaultClass(String),
 }
 
 /// At `stage`, wherever `condition` holds, `action` is done to `extent`.
@@ -94,6 +98,37 @@ impl Departure {
         self.rule().is_some_and(|rule| rule.action == Action::Unexplained)
     }
 
+    /// For an encoder's rule that undoes escapes, the one that leaves those characters raw. It is for words alone.
+    pub fn as_if_never_escaped(mut self) -> Self {
+        let raw = |set: &mut Symbols| {
+            let escaped = set.within(&ESCAPES.without(&HIGH_ESCAPES));
+            let bytes: Symbols = escaped.ranges().flatten().map(|symbol| symbol & 0x7F).collect();
+            let percent = if bytes.contains(b'%'.into()) { PERCENT.clone() } else { Symbols::default() };
+            if set.len() < 0x1000 {
+                *set = set.without(&escaped).union(&bytes.within(&ASCII)).union(&percent);
+            }
+        };
+        if let Self::Text(Rule {
+            stage: stage @ Stage::After,
+            action: action @ Action::Unescape,
+            extent: Extent::Match,
+            condition,
+            ..
+        }) = &mut self
+            && !condition.symbols().overlaps(&HIGH_ESCAPES.union(&ESCAPED_CHARACTERS))
+        {
+            (*stage, *action) = (Stage::Convert, Action::Keep);
+            let others = condition.elsewhere.iter_mut().map(|it| &mut it.symbols);
+            condition
+                .row
+                .iter_mut()
+                .chain([&mut condition.before, &mut condition.after])
+                .chain(others)
+                .for_each(raw);
+        }
+        self
+    }
+
     pub fn has_constant(&self) -> bool {
         self.rule().is_some_and(|rule| rule.action.has_constant())
     }
@@ -103,13 +138,13 @@ impl Departure {
         match self {
             Self::Text(rule) => matches!(rule.action, Action::LowerCaseHex | Action::EscapeInLowerCase),
             Self::List(change) => change.only_reorders(),
-            Self::ErrorClass(_) => true,
+            Self::ErrorClass(_) | Self::FaultClass(_) => true,
         }
     }
 
     /// Of two departures that predict as much, the one with less of this is the better explanation.
     pub fn complexity(&self) -> usize {
-        let Some(rule) = self.rule() else { return 0 };
+        let Some(rule) = self.rule() else { return usize::from(*self == Self::List(ListChange::AnyOrder)) };
         let parts = rule.condition.complexity() + usize::from(!rule.scope.is_everywhere());
         // A decoder that keeps `+` might as well escape it first, but that is not how one would say it.
         let is_roundabout = !matches!(rule.stage, Stage::Convert | Stage::Input)

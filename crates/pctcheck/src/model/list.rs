@@ -29,6 +29,9 @@ pub enum ListChange {
     SortByNameAndValue,
     IntegersFirst,
     Reverse,
+    SortByNameAsUtf8,
+    /// An order that no other change describes.
+    AnyOrder,
 }
 
 use ListChange::*;
@@ -36,12 +39,21 @@ use ListChange::*;
 #[rustfmt::skip]
 pub const WITHOUT_A_PARAMETER: &[ListChange] = &[
     SplitAtLastEquals, SplitAtLeadingSlash, FirstValueOnly, LastValueOnly, LastPairOnly, DropEqualPairs, GroupByName,
-    IntegersFirst, SortByName, SortByNameAndValue, Reverse,
+    IntegersFirst, SortByName, SortByNameAndValue, Reverse, SortByNameAsUtf8, AnyOrder,
 ];
 
 impl ListChange {
     pub fn only_reorders(&self) -> bool {
-        matches!(self, GroupByName | SortByName | SortByNameAndValue | IntegersFirst | Reverse)
+        matches!(
+            self,
+            GroupByName
+                | SortByName
+                | SortByNameAndValue
+                | IntegersFirst
+                | Reverse
+                | SortByNameAsUtf8
+                | AnyOrder
+        )
     }
 
     pub fn merges_pairs(&self) -> bool {
@@ -51,7 +63,7 @@ impl ListChange {
     /// Changes the plain pairs: those that a parser gives, or that a serializer is given.
     pub(super) fn apply(&self, pairs: &mut Vec<Pair>) {
         match self {
-            SplitAtLastEquals | SplitAtLeadingSlash | JoinWith(_) => {}
+            SplitAtLastEquals | SplitAtLeadingSlash | JoinWith(_) | AnyOrder => {}
             KeepFirst(count) => pairs.truncate(*count),
             FirstValueOnly => merge(pairs, |_, _| {}),
             LastValueOnly => merge(pairs, |kept, next| *kept = next),
@@ -79,6 +91,7 @@ impl ListChange {
                 });
             }
             IntegersFirst => pairs.sort_by_cached_key(|pair| array_index(&pair.0).unwrap_or(u32::MAX)),
+            SortByNameAsUtf8 => pairs.sort_by(|a, b| a.0.cmp(&b.0)),
             Reverse => pairs.reverse(),
         }
     }

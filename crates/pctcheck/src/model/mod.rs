@@ -60,6 +60,17 @@ impl<'a> Model<'a> {
         Prediction { answer: run.answer(input), applied: run.applied, unexplained: run.unexplained }
     }
 
+    /// The departures that make `answer` of `prediction`, if they do.
+    pub fn makers_of(&self, prediction: &Prediction, answer: &Value) -> Option<Bits> {
+        if self.reference.agrees(&prediction.answer, answer) {
+            return Some(prediction.applied);
+        }
+        let place =
+            self.departures.iter().position(|it| matches!(it, Departure::List(ListChange::AnyOrder)))?;
+        (in_one_order(&prediction.answer)? == in_one_order(answer)?)
+            .then_some(prediction.applied | 1 << place)
+    }
+
     /// The text that each stage of each field has.
     pub fn sites(&self, input: &[u8]) -> Vec<Site> {
         let mut run = Run { model: self, applied: 0, unexplained: 0, sites: Some(Vec::new()) };
@@ -137,10 +148,13 @@ impl Run<'_> {
     /// The error of the reference, in the class that the function has for it.
     fn rejection(&mut self, error: Value) -> Stop {
         for (index, departure) in self.model.departures.iter().enumerate() {
-            if let (Departure::ErrorClass(class), Value::Error(_)) = (departure, &error) {
-                self.applied |= 1 << index;
-                return Stop::Error(Value::Error(class.clone()));
-            }
+            let own = match (departure, &error) {
+                (Departure::ErrorClass(class), Value::Error(_)) => Value::Error(class.clone()),
+                (Departure::FaultClass(class), Value::Error(_)) => Value::Fault(class.clone()),
+                _ => continue,
+            };
+            self.applied |= 1 << index;
+            return Stop::Error(own);
         }
         Stop::Error(error)
     }
@@ -283,6 +297,14 @@ impl Run<'_> {
         }
         Ok(pairs)
     }
+}
+
+/// The pairs of a parser's or a serializer's answer, sorted.
+fn in_one_order(answer: &Value) -> Option<Vec<(&[u8], &[u8])>> {
+    let pieces = || Some(answer.data()?.split(|&byte| byte == b'&').map(|piece| (piece, &[][..])).collect());
+    let mut pairs = answer.as_pairs().or_else(pieces)?;
+    pairs.sort_unstable();
+    Some(pairs)
 }
 
 fn split(input: &[u8], separator: u8) -> Vec<Range<usize>> {

@@ -2,10 +2,10 @@
 
 use super::classes::{self, NAMED, escapes_of};
 use super::symbol::{
-    EDGE, ESCAPE, ESCAPED, FLAW, GAP, HALF_LOOK_ALIKE, MALFORMED, Reading, Symbol, Symbols, malformed,
+    EDGE, ESCAPE, ESCAPED, FLAW, GAP, HALF_LOOK_ALIKE, MALFORMED, Reading, Symbol, Symbols, gap, malformed,
 };
 use crate::profile::Layout;
-use crate::token::Tail;
+use crate::token::{Gap, Tail};
 use crate::value::{Value, show};
 
 /// By [`Tail`](crate::token::Tail), [`Flaw`](crate::token::Flaw) and [`Gap`](crate::token::Gap).
@@ -84,6 +84,11 @@ pub fn of_symbols(set: &Symbols, reading: Reading, layout: Layout) -> String {
                 rest = rest.without(class);
             }
         }
+    }
+    let no_value = classes::family(gap(Gap::BareName));
+    if no_value.is_subset(&rest) && layout != Layout::Path {
+        parts.push("a pair that has no value".into());
+        rest = rest.without(&no_value);
     }
     if rest.within(&classes::SURROGATES).len() > 1 {
         parts.push("some lone surrogates".into());

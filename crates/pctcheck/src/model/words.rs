@@ -47,6 +47,7 @@ fn in_full(departures: &[Departure], reference: &Reference) -> Option<String> {
             Phrase { rule, rows, reference }.sentence()
         }
         Departure::List(change) => of_list(change),
+        Departure::FaultClass(class) => format!("fails with {class} on input that it should reject"),
         Departure::ErrorClass(class) => format!("rejects bad input with {class}"),
     };
     let mut clauses = Vec::from_iter(groups.iter().map(clause));
@@ -66,7 +67,8 @@ fn of_list(change: &ListChange) -> String {
         JoinValues(joint) => format!("joins the values of a repeated name with {}", literal(joint)),
         DropEqualPairs => "drops a pair that equals an earlier one".into(),
         GroupByName => "groups pairs by name, which changes their order".into(),
-        SortByName => "sorts pairs by name".into(),
+        AnyOrder => "changes the order of pairs".into(),
+        SortByName | SortByNameAsUtf8 => "sorts pairs by name".into(),
         SortByNameAndValue => "sorts pairs by name and value".into(),
         IntegersFirst => "moves pairs whose name is an integer to the front".into(),
         Reverse => "reverses the order of pairs".into(),

@@ -7,11 +7,11 @@ use super::named::Cause;
 use crate::examiner::Examiner;
 use crate::finding::{Example, Finding, UNSTABLE};
 use crate::fit::evidence::Observed;
-use crate::fit::{Part, Standing, is_padding, places};
+use crate::fit::{Part, Standing, places};
 use crate::model::words;
 use crate::outline::Outline;
 use crate::profile::Level;
-use crate::token::{Class, Family, Gap};
+use crate::token::{Class, Family, Gap, Token, significant};
 use crate::value::{Value, show};
 
 impl Triage {
@@ -112,15 +112,17 @@ impl Triage {
                 let others =
                     applied().filter(|place| !cause.contains(place) && fitted.parts[*place].is_fault());
                 let shows_it = applied().any(|place| cause.contains(&place));
-                let text = pct_codec::decode_utf8_lossy(&it.input);
-                let marks = text.chars().filter(|&c| !is_padding(c.into())).count();
+                let tokens = significant(&fitted.reference.profile.syntax().tokens(&it.input));
+                let length = |token: &Token| {
+                    pct_codec::decode_utf8_lossy(&it.input[token.span.clone()]).chars().count()
+                };
                 let outline = fitted.outline(it);
                 (
                     !shows_it,
                     Reverse(it.level),
                     others.count(),
                     outline.classes.len(),
-                    marks,
+                    tokens.iter().map(length).sum::<usize>() + outline.letters.len(),
                     outline.rank(&it.input),
                 )
             });

@@ -124,7 +124,7 @@ const NAMED: &[Named] = &[
     cause("older-revision-fragment", "leaves a space or \" < > ` unescaped in a fragment", |c| c.is_raw_in(whatwg::FRAGMENT, b" \"<>`"))
         .hint("the standard did so too before 2017-12-05; use the fragment set").citing(SETS),
     cause("keeps-existing-escapes", "leaves a % unescaped where it looks like an escape",
-        |c| c.encodes() && (does!(c, Keep | UpperCase) || c.gives_up()) && c.is_about(&ESCAPES))
+        |c| c.encodes() && (does!(c, Keep | UpperCase) || c.gives_up()) && c.is_about(&PERCENT) && c.example_has_an_escape())
         .hint("a % in data is always %25").only_if(|c| !c.profile.syntax().escapes).citing(ENCODE_ONCE),
     cause("percent-unescaped", "leaves a stray % unescaped", |c| c.leaves_raw(&PERCENT))
         .hint("a % that starts no escape is written %25").only_if(|c| c.is_about(&MALFORMED_ESCAPES)).citing(ENCODE_ONCE),
@@ -248,7 +248,7 @@ impl Cause<'_> {
 
     fn made_up_name(&self) -> Name {
         let verb = match self.action() {
-            Some(Fail(_)) => "faults-on",
+            _ if matches!(self.example.actual, Value::Fault(_)) => "faults-on",
             _ if self.rejects() => "rejects",
             _ if self.accepts() => "accepts",
             Some(Drop) => "drops",
@@ -260,7 +260,8 @@ impl Cause<'_> {
         };
         let should = if self.level == Level::Should { "-needlessly" } else { "" };
         let may_be_meant = matches!(self.action(), Some(Fail(class)) if class != "panic")
-            && self.outline.rarest > Family::Gap;
+            && self.outline.rarest > Family::Gap
+            || matches!(self.departure, Departure::FaultClass(class) if class != "panic");
         let hint = if may_be_meant {
             "if it means to reject this way, declare the error with --rejects-with"
         } else {
@@ -335,6 +336,12 @@ impl Cause<'_> {
 
     fn writes(&self, text: &[u8]) -> bool {
         matches!(self.action(), Some(Write(own)) if own == text)
+    }
+
+    fn example_has_an_escape(&self) -> bool {
+        let pairs = self.example.input.as_pairs().unwrap_or_default().into_iter();
+        let mut texts = pairs.flat_map(<[_; 2]>::from).chain(self.example.input.data());
+        texts.any(|text| *pct_codec::decode(text) != *text)
     }
 
     fn gives_up(&self) -> bool {
