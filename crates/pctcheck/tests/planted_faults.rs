@@ -127,15 +127,11 @@ fn plant<R: pctcheck::value::IntoValue + 'static>(
         let mut found: Vec<_> = report.findings.iter().map(|finding| &*finding.cause).collect();
         found.sort();
         if found != planted {
-            let extra = report.findings.iter().filter(|finding| !planted.contains(&&*finding.cause));
-            let extra: Vec<_> = extra
-                .map(|finding| format!("{} {}", finding.cause, serde_json::json!(finding.example)))
-                .collect();
-            let missed: Vec<_> = planted.iter().filter(|fault| !found.contains(fault)).collect();
-            failures.push(format!(
-                "planted {planted:?}\n  missed {missed:?}\n  extra {}",
-                extra.join("\n        ")
-            ));
+            let shown = report
+                .findings
+                .iter()
+                .map(|it| format!("\n  {}: {} {}", it.cause, it.summary, serde_json::json!(it.example)));
+            failures.push(format!("planted {planted:?}, found{}", shown.collect::<String>()));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));

@@ -8,7 +8,7 @@ use crate::alphabet::escaped;
 use crate::model::action::{Action, ON_A_FIELD, ON_A_MATCH, Unit, has_a_bad_escape};
 use crate::model::condition::{Condition, Elsewhere, Side};
 use crate::model::list::{ListChange, WITHOUT_A_PARAMETER};
-use crate::model::symbol::{EDGE, Piece, Symbol, Symbols};
+use crate::model::symbol::{EDGE, MALFORMED, Piece, Symbol, Symbols};
 use crate::model::{Departure, Extent, Model, Rule, Site, Stage, classes};
 use crate::profile::{Layout, Role};
 use crate::value::wtf8::REPLACEMENT;
@@ -167,6 +167,11 @@ fn whole_departures(model: &Model<'_>, witness: &Observation, sites: &[Site]) ->
     all
 }
 
+/// Whether the text of `site` is an encoder's own output.
+fn is_encoded(model: &Model<'_>, site: &Site) -> bool {
+    model.reference.encodes() && site.stage >= Stage::After
+}
+
 fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<Action> {
     let mut actions = ON_A_FIELD.to_vec();
     actions.retain(|action| match action {
@@ -184,7 +189,9 @@ fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<A
         }
         // That is all that a function which is applied twice can do.
         Action::ConvertAgain => site.stage == Stage::After && !model.reference.profile.applies_twice(),
-        Action::Drop | Action::UnescapeAsJavaScript => true,
+        Action::Drop => true,
+        Action::LowerCaseHex if site.stage == Stage::Convert => model.reference.encodes(),
+        Action::UnescapeAsJavaScript => !is_encoded(model, site),
         Action::BytesAsLatin1 | Action::Low7Bits => site.stage != Stage::Convert,
         // In place of the conversion, the others would take several faults for one.
         _ => !matches!(site.stage, Stage::Convert | Stage::Utf8),
@@ -270,12 +277,17 @@ fn rules_for(
         _ => {}
     }
     let is_ascii = site.text[first.start..last.end].is_ascii();
-    let claims = last.symbol >= crate::model::symbol::MALFORMED || last.claimed_end(&site.text) != last.end;
+    let claims = last.symbol >= MALFORMED || last.claimed_end(&site.text) != last.end;
     let cuts_a_character = last.claimed_end(&site.text) > last.start + 3 && site.stage == Stage::Convert;
-    let extents = [Extent::Match, Extent::Claimed, Extent::TwoMoreBytes];
     let claims = claims && first.end > first.start;
-    for extent in extents.into_iter().take(1 + usize::from(claims) + usize::from(claims && cuts_a_character))
-    {
+    let is_bad = claims && last.symbol >= MALFORMED && matches!(site.stage, Stage::Convert | Stage::Utf8);
+    let extents = [
+        (Extent::Match, true),
+        (Extent::Claimed, claims),
+        (Extent::TwoMoreBytes, claims && cuts_a_character),
+        (Extent::OneMoreByte, is_bad && row.len() == 1 && last.end < site.text.len()),
+    ];
+    for (extent, _) in extents.into_iter().filter(|(_, is_possible)| *is_possible) {
         let suits = |action: &&Action| match action {
             Action::EscapeLowByte
             | Action::EscapeCodeUnits
@@ -284,11 +296,30 @@ fn rules_for(
             | Action::DecodeUnchecked
             | Action::BytesAsLatin1
             | Action::Low7Bits => !is_ascii,
+            Action::UnescapeAsJavaScript | Action::UnescapeLeadingDigits => !is_encoded(model, site),
             Action::Low16Bits | Action::LowByte => row.len() == 1 && !is_ascii,
             Action::EscapePercent => row.len() == 1 && first.end == first.start + 3,
             _ => true,
         };
-        rules.extend(ON_A_MATCH.iter().filter(suits).map(|action| rule(extent, action.clone())));
+        // Where one of these does no more here than a plainer action, nothing speaks for it.
+        let text = &site.text
+            [first.start..if extent == Extent::Match { last.end } else { last.claimed_end(&site.text) }];
+        let adds_something = |action: &&Action| {
+            let differs_from = |plainer: Action| action.apply(text, text) != plainer.apply(text, text);
+            match action {
+                Action::Unescape | Action::LowerCase | Action::UpperCase => differs_from(Action::Keep),
+                Action::UnescapeAsJavaScript | Action::UnescapeLeadingDigits => {
+                    differs_from(Action::Keep) && differs_from(Action::Unescape)
+                }
+                Action::EscapeInLowerCase | Action::EscapeUnpadded | Action::EscapeAsJavaScript => {
+                    differs_from(Action::Escape) && differs_from(Action::Keep)
+                }
+                _ => true,
+            }
+        };
+        rules.extend(
+            ON_A_MATCH.iter().filter(suits).filter(adds_something).map(|action| rule(extent, action.clone())),
+        );
         let mut written = constants(model, witness, &rule(extent, Action::Drop));
         rules.extend(
             written
@@ -306,13 +337,21 @@ fn rules_for(
             written.extend([&b"&"[..], b"=", b"/"].map(Vec::from));
         }
         rules.extend(
-            written.into_iter().filter(|it| !it.is_empty()).map(|it| rule(extent, Action::Write(it))),
+            written
+                .into_iter()
+                .filter(|it| !it.is_empty() && it != text)
+                .map(|it| rule(extent, Action::Write(it))),
         );
     }
-    // These have a condition of their own.
+    // These look at the whole field themselves.
     let tests_the_field = |action: &Action| {
-        matches!(action, Action::DecodeIfValid | Action::DecodeAsFormIfValid | Action::DecodeOrReject(_))
-            && site.stage == Stage::Convert
+        matches!(
+            action,
+            Action::DecodeIfValid
+                | Action::DecodeAsFormIfValid
+                | Action::DecodeOrReject(_)
+                | Action::LowerCaseHex
+        ) && site.stage == Stage::Convert
     };
     let actions = field_actions(model, site, witness).into_iter().filter(|action| !tests_the_field(action));
     rules.extend(actions.map(|action| rule(Extent::Field, action)));

@@ -1,8 +1,9 @@
 //! Which departures are one cause: those that one mistake in the code would make.
 
 use super::evidence::Observed;
-use super::kinship::Fault;
+use super::kinship::{Closeness, Fault};
 use super::{Fitted, model_of, places};
+use crate::model::list::ListChange;
 use crate::model::symbol::Symbols;
 use crate::model::{Departure, Extent, Model, Rule};
 use crate::profile::Verdict;
@@ -47,14 +48,21 @@ impl Fitted {
                 }
             }
         }
-        // A cause that has only patches joins the one that it is closest to.
+        // A cause that has only patches joins the one that it is closest to. Long witnesses are where faults
+        // meet, so the shortest speaks for each.
         for lead in (0..faults.len()).rev().filter(|&lead| faults[lead].is_patch()) {
-            let (own, others): (Vec<_>, Vec<_>) = (0..faults.len()).partition(|&at| leads[at] == lead);
-            let closeness =
-                |&other: &usize| own.iter().map(|&at| faults[at].closeness(&faults[other])).max().flatten();
-            if let Some(closest) =
-                others.into_iter().rev().filter(|it| closeness(it).is_some()).max_by_key(closeness)
-            {
+            let shortest = |lead| {
+                (0..faults.len())
+                    .filter(|&at| leads[at] == lead)
+                    .min_by_key(|&at| faults[at].part.witness.input.len())
+            };
+            let Some(own) = shortest(lead) else { continue };
+            let closeness = |&other: &usize| {
+                let speaks = !faults[other].is_patch() || shortest(leads[other]) == Some(other);
+                faults[own].closeness(&faults[other]).filter(|it| speaks || *it >= Closeness::Underlies)
+            };
+            let others = (0..faults.len()).rev().filter(|&at| leads[at] != lead && closeness(&at).is_some());
+            if let Some(closest) = others.max_by_key(closeness) {
                 join(&mut leads, lead, closest);
             }
         }
@@ -115,10 +123,7 @@ impl Fitted {
         };
         let are_explained = one.place.max(other.place) < self.explained();
         let deed = |rule: &Rule| {
-            (
-                rule.action.clone(),
-                if rule.extent == Extent::TwoMoreBytes { Extent::Claimed } else { rule.extent },
-            )
+            (rule.action.clone(), if rule.extent.takes_a_few_more() { Extent::Claimed } else { rule.extent })
         };
         deed(first) == deed(second)
             || are_explained && (could_do_as(one, first, second) || could_do_as(other, second, first))
@@ -133,6 +138,7 @@ impl Fitted {
             reference.profile.judge(input, reference.strings, &alone.predict(input).answer) > Verdict::Allowed
         };
         part.departure.is_unexplained()
+            || part.departure == Departure::List(ListChange::AnyOrder)
             || reference.profile.is_comparison()
             || part.examples.iter().any(|example| is_wrong(&example.input))
     }

@@ -1,4 +1,5 @@
-//! An unexplained departure accounts for any answer, so another fault could hide behind it.
+//! An unexplained departure accounts for any answer, and some others take in a whole field. Another fault could
+//! hide behind them, so those inputs are asked again without what sets them off.
 
 use std::collections::HashSet;
 
@@ -6,8 +7,8 @@ use super::evidence::{Observed, Oracle};
 use super::search::Fitting;
 use super::{Fitted, Leftover, Part, model_of, places};
 use crate::error::Result;
-use crate::model::Departure;
-use crate::token::{Class, Family, Flaw, Script, Tail, Token, significant};
+use crate::model::{Departure, Extent};
+use crate::token::{Class, FILLER, Family, Flaw, Script, Tail, Token, significant};
 
 /// How many bytes of input are asked again for one batch of answers.
 const MOST_BYTES: usize = 1 << 20;
@@ -21,7 +22,8 @@ impl Fitted {
         answers: &[Observed],
         leftover: &mut Leftover,
     ) -> Result<()> {
-        if self.explained() == self.parts.len() || oracle.is_spent() {
+        let hides = |part: &Part| part.departure.is_unexplained() || takes_all_by_an_end(&part.departure);
+        if !self.parts.iter().any(hides) || oracle.is_spent() {
             return Ok(());
         }
         let (mut masked, mut bytes) = (HashSet::new(), 0);
@@ -32,6 +34,9 @@ impl Fitted {
                 let length = input.len();
                 bytes += length * usize::from(masked.insert(input));
                 self.search_alone(oracle, observed)?;
+            } else if let Some(input) = self.with_other_ends(observed) {
+                let length = input.len();
+                bytes += length * usize::from(masked.insert(input));
             }
         }
         let mut inputs = Vec::from_iter(masked);
@@ -57,6 +62,21 @@ impl Fitted {
         Some(syntax.neutralise(&observed.input, &tokens, |at| is_trigger(&tokens[at])))
     }
 
+    /// If an end of its field sets off a departure that takes all of it, its input with a letter at each end.
+    fn with_other_ends(&self, observed: &Observed) -> Option<Vec<u8>> {
+        let model = self.model();
+        let place = places(model.predict(&observed.input).applied)
+            .find(|&place| takes_all_by_an_end(model.departures[place]))?;
+        let stage = model.departures[place].rule()?.stage;
+        let span = model.sites(&observed.input).into_iter().rfind(|site| site.stage == stage)?.field.span;
+        let (head, field, tail) = (
+            observed.input.get(..span.start)?,
+            observed.input.get(span.clone())?,
+            observed.input.get(span.end..)?,
+        );
+        Some([head, &[FILLER], field, &[FILLER], tail].concat())
+    }
+
     /// If `observed` is about one token of a new kind, adds any departure that explains it without exception.
     fn search_alone(&mut self, oracle: &mut dyn Oracle, observed: &Observed) -> Result<()> {
         let outline = self.outline(observed);
@@ -78,6 +98,10 @@ impl Fitted {
         }
         Ok(())
     }
+}
+
+fn takes_all_by_an_end(departure: &Departure) -> bool {
+    departure.rule().is_some_and(|rule| rule.extent == Extent::Field && rule.condition.is_anchored())
 }
 
 /// One class for all that a fault on `class` is likely to hit too.

@@ -6,7 +6,7 @@ use crate::model::classes::{self, NON_ASCII};
 use crate::model::symbol::{Symbols, gap};
 use crate::model::{Bits, Departure, Extent, Rule};
 use crate::outline::Outline;
-use crate::token::{Class, Family, Script, Tail};
+use crate::token::{Class, Family, Gap, Script, Tail};
 
 /// A departure that shows in wrong answers, with what its witness tells of it.
 pub struct Fault<'a> {
@@ -55,7 +55,7 @@ impl Fault<'_> {
         let is_special = asks > 0 || action.has_constant() && !condition.symbols().is_subset(&classes::ASCII);
         *action == Action::Unexplained
             || self.part.has_exceptions
-            || action.has_constant() && matches!(extent, Extent::Claimed | Extent::TwoMoreBytes)
+            || action.has_constant() && extent.takes_a_few_more()
             || !condition.is_word() && (asks > 1 || is_special && self.beside != 0)
     }
 
@@ -166,7 +166,11 @@ impl Pair<'_> {
                     || self.rules.iter().any(is_wide) && self.faults.iter().all(|it| it.outline.is_ascii())
                     || self.both(|rule| rule.condition.is_about_the_list())
             }
-            _ if self.both(|rule| rule.condition.is_word()) => true,
+            _ if self.both(|rule| rule.condition.is_word())
+                || self.are_about(&classes::family(gap(Gap::BareName))) =>
+            {
+                true
+            }
             _ if self.faults.iter().all(|it| it.outline.classes == [Class::InvalidByte]) => true,
             // Trimming at the start and at the end.
             Action::Drop if self.are_about(&classes::WHITE_SPACE) && own.condition.is_anchored() => {
@@ -199,7 +203,11 @@ impl Pair<'_> {
                     && (self.are_about(&classes::PUNCTUATION) || self.are_about(&NON_ASCII));
                 is_one_set || self.overlap() && self.faults.iter().any(|fault| fault.is_patch())
             }
-            _ => self.are_about(&characters) || self.overlap() || own.extent == Extent::Field && one_scope,
+            _ => {
+                self.are_about(&characters)
+                    || self.overlap()
+                    || own.extent == Extent::Field && own.action == theirs.action && one_scope
+            }
         }
     }
 
@@ -246,7 +254,8 @@ impl Pair<'_> {
         match self.faults.map(|fault| &fault.outline.classes[..]) {
             [[Class::Gap(own)], [Class::Gap(theirs)]] => {
                 classes::family(gap(*own)).contains(gap(*theirs))
-                    && self.both(|rule| rule.extent == self.rules[0].extent)
+                    && (self.rules[0].extent == self.rules[1].extent
+                        || self.faults[0].part.witness.answer == self.faults[1].part.witness.answer)
             }
             _ => false,
         }

@@ -83,14 +83,19 @@ impl Part {
     /// Keeps `observed` if it shows the departure on another character or kind of token than its examples do.
     pub(super) fn add_example(&mut self, observed: &Observed, reference: &Reference) {
         let is_per_character = self.departure.rule().is_some_and(|rule| rule.condition.row.len() == 1);
-        let is_full = !is_per_character && self.examples.len() >= FEW_EXAMPLES;
+        let is_full = !is_per_character
+            && self.examples.len() >= FEW_EXAMPLES
+            && observed.input.len() >= self.witness.input.len();
         if is_full || observed.input.len() > self.witness.input.len() + 9 || observed.level != self.level() {
             return;
         }
         let [new, own] =
             [observed, &self.witness].map(|it| Outline::of(&reference.profile, reference.strings, &it.input));
         let size = |it: &Outline| it.classes.len() + it.letters.len();
-        if size(&new) <= size(&own) && (size(&own) <= 1 || self.examples.len() < FEW_EXAMPLES) {
+        if size(&new) < size(&own) && self.witness.level.is_some() {
+            self.witness = observed.clone();
+            self.examples.insert(0, observed.clone());
+        } else if size(&new) <= size(&own) && (size(&own) <= 1 || self.examples.len() < FEW_EXAMPLES) {
             let kind =
                 |it: Outline| (it.member(), if it.member().is_some() { Vec::new() } else { it.classes });
             self.kinds.insert(kind(own));

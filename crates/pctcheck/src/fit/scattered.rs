@@ -5,7 +5,7 @@ use super::members::Slot;
 use super::{Fitted, Part};
 use crate::alphabet::escaped;
 use crate::error::Result;
-use crate::model::classes::{ESCAPED_CHARACTERS, NON_ASCII, WHITE_SPACE};
+use crate::model::classes::{ESCAPED_CHARACTERS, NON_ASCII, WHITE_SPACE, branch};
 use crate::model::symbol::{ESCAPED, Symbol, Symbols};
 use crate::model::{Departure, Model};
 
@@ -71,7 +71,14 @@ impl Fitted {
     pub(super) fn toggle_member(&mut self, witness: &Observed) -> bool {
         let [c] = characters(&witness.input)[..] else { return false };
         // A choice must not take in a fault, and a set that grows takes in only its like.
-        let is_open = |part: &Part| witness.level.is_none() || part.level() == witness.level;
+        let is_near = |part: &Part| {
+            let (row, own) = (
+                part.departure.rule().map(|rule| rule.condition.symbols()).unwrap_or_default(),
+                branch(c.into()),
+            );
+            !part.departure.is_unexplained() || row.overlaps(&own.union(&own.shifted(ESCAPED.cast_signed())))
+        };
+        let is_open = |part: &Part| witness.level.is_none() || part.level() == witness.level && is_near(part);
         for place in (0..self.parts.len()).filter(|&place| is_open(&self.parts[place])) {
             let part = &self.parts[place];
             for slot in part.departure.rule().map(Slot::all_of).unwrap_or_default() {

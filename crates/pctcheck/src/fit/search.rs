@@ -9,8 +9,8 @@ use std::cmp::Reverse;
 use super::candidates::{self, Candidate};
 use super::evidence::{Evidence, Observed, Oracle};
 use super::members::Substitutions;
-use super::position;
 use super::trial::{Entry, Trial};
+use super::{places, position};
 use crate::Result;
 use crate::model::action::Action;
 use crate::model::condition::Condition;
@@ -122,8 +122,13 @@ impl<'a> Fitting<'a> {
                 outcome = (position::merit(&self.model, &self.far, &placed), placed.clone());
             }
             // One that needs no other departure to make the witness's answer is the plainer story.
-            let applied = outcome.1.added_to(&self.model).predict(&self.witness.input).applied;
-            outcome.0.1 -= 8 * applied.count_ones() as isize;
+            let with = outcome.1.added_to(&self.model);
+            let helpers =
+                places(with.predict(&self.witness.input).applied).map(|place| with.departures[place]);
+            outcome.0.1 -= 8 * helpers
+                .filter(|it| !it.keeps_the_data() || **it == outcome.1.departure)
+                .count()
+                .cast_signed();
             if std::env::var("DBG").is_ok_and(|it| it == "2") {
                 eprintln!(
                     "     cand {mended} {:?} {} {:.250}",
@@ -189,7 +194,7 @@ impl<'a> Fitting<'a> {
         else {
             return Ok(None);
         };
-        let wide = self.widen(placed, false)?.0;
+        let wide = self.widen(placed, true)?.0;
         let ((gain, _), candidate) = self.with_exceptions(wide);
         Ok(Some(self.settle(candidate, gain)))
     }

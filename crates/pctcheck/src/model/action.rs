@@ -133,7 +133,7 @@ impl Action {
     }
 
     /// What it makes of `text`, or the error that it ends in. `field` is the field before conversion.
-    pub(super) fn apply(&self, text: &[u8], field: &[u8]) -> Result<Vec<u8>, Value> {
+    pub fn apply(&self, text: &[u8], field: &[u8]) -> Result<Vec<u8>, Value> {
         let units = || wtf8::to_utf16(text).into_iter();
         let each_unit = |write: fn(u16) -> String| units().map(write).collect::<String>().into_bytes();
         let encoded = |set| match wtf8::has_surrogate(text) {

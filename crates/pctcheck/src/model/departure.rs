@@ -76,6 +76,8 @@ pub enum Extent {
     Claimed,
     /// The match and the two bytes after the start of its last piece, even if they are a part of a character.
     TwoMoreBytes,
+    /// The match and the byte after it.
+    OneMoreByte,
     Field,
     /// The match and all after it.
     Rest,
@@ -87,6 +89,12 @@ pub enum Extent {
     LaterPairs,
     /// The `=` and the value of that pair.
     Value,
+}
+
+impl Extent {
+    pub fn takes_a_few_more(self) -> bool {
+        matches!(self, Self::Claimed | Self::TwoMoreBytes | Self::OneMoreByte)
+    }
 }
 
 impl Departure {

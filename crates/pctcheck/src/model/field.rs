@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::action::{Action, has_a_bad_escape};
+use super::action::{Action, has_a_bad_escape, with_hex};
 use super::symbol::{self, Piece, Reading};
 use super::{Bits, Extent, Reference, Rule, Run, Scope, Stage};
 use crate::profile::{Layout, Role};
@@ -134,6 +134,7 @@ impl<'a> Run<'a> {
                 let span = match rule.extent {
                     Extent::Claimed => first.start..last.claimed_end(text),
                     Extent::TwoMoreBytes => first.start..text.len().min(last.start + 3),
+                    Extent::OneMoreByte => first.start..text.len().min(last.end + 1),
                     Extent::Field => 0..text.len(),
                     Extent::Rest => first.start..text.len(),
                     Extent::Head => 0..last.end,
@@ -221,7 +222,9 @@ impl<'a> Run<'a> {
         let (mut pieces, mut all) = (None, Vec::<Edit>::new());
         for rule in self.rules(stage, field) {
             let is_all_taken = matches!(&all[..], [(span, _)] if span.len() == text.len());
-            if !is_all_taken || rule.1.action == Action::Unexplained {
+            if (!is_all_taken || rule.1.action == Action::Unexplained)
+                && rule.1.action != Action::LowerCaseHex
+            {
                 let edits = self.edits(rule, text, &mut pieces, field, unconverted)?;
                 add_where_free(&mut all, edits);
             }
@@ -233,6 +236,10 @@ impl<'a> Run<'a> {
     pub(super) fn convert(&mut self, text: &[u8], field: &Field) -> Result<Value, Stop> {
         let reference = self.model.reference;
         let edits = self.stand_ins(Stage::Convert, text, field, text)?;
+        let lowers = self.rules(Stage::Convert, field).find(|(_, rule)| rule.action == Action::LowerCaseHex);
+        if let Some((index, _)) = lowers {
+            return self.encode_in_lower_case(index, text, edits);
+        }
         let looks_at_bytes =
             !edits.is_empty() || self.sites.is_some() || self.rules(Stage::Utf8, field).next().is_some();
         let is_whole = matches!(&edits[..], [(span, written)] if span.len() == text.len() && written == text);
@@ -245,6 +252,35 @@ impl<'a> Run<'a> {
                 answer
             }
         };
+        if answer.error_class().is_some() { Err(self.rejection(answer)) } else { Ok(answer) }
+    }
+
+    /// Encodes `text` with these `edits`. By the rule at `index`, new escapes are in lower case, and old ones stay.
+    fn encode_in_lower_case(
+        &mut self,
+        index: usize,
+        text: &[u8],
+        mut edits: Vec<Edit>,
+    ) -> Result<Value, Stop> {
+        let reference = self.model.reference;
+        if text.contains(&b'%') && reference.convert(b"%41").data() == Some(b"%41") {
+            let starts = (0..text.len()).filter(|&at| pct_codec::escape_at(text, at).is_some());
+            add_where_free(&mut edits, starts.map(|at| (at..at + 1, b"%".into())).collect());
+        }
+        let mut answer = reference.convert(&edited(text, &edits, |_| PLACEHOLDER));
+        let mut lower = |new: &mut Vec<u8>| {
+            let lowered = with_hex(new, <[u8]>::make_ascii_lowercase);
+            let old = std::mem::replace(new, lowered);
+            self.applied |= Bits::from(*new != old) << index;
+        };
+        if let Value::Text(data) = &mut answer {
+            lower(data);
+        }
+        edits
+            .iter_mut()
+            .filter(|(span, written)| *written != text[span.clone()])
+            .for_each(|(_, written)| lower(written));
+        fill_in(&mut answer, PLACEHOLDER, &mut edits.iter().map(|(_, written)| &written[..]));
         if answer.error_class().is_some() { Err(self.rejection(answer)) } else { Ok(answer) }
     }
 

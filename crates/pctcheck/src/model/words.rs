@@ -262,6 +262,7 @@ impl Phrase<'_> {
             _ if matches!(self.rule.action, Action::UnescapeLeadingDigits | Action::UnescapeAsJavaScript) => {
                 ""
             }
+            _ if *extent == Extent::OneMoreByte => " with the byte after it",
             _ if *extent == Extent::TwoMoreBytes => " with the two bytes after its %",
             Some(last) if last.is_subset(&classes::ESCAPES) => "",
             Some(last) if last.overlaps(&classes::PERCENT) => " with the two characters after its %",
@@ -409,6 +410,14 @@ impl Phrase<'_> {
             }
             (LowerCase, _) => "lower-cases {}",
             (UpperCase, _) => "upper-cases {}",
+            (LowerCaseHex, _)
+                if condition.row.is_empty()
+                    && field != "name"
+                    && field != "value"
+                    && role == Role::Encodes =>
+            {
+                "writes hex digits in lower case"
+            }
             (LowerCaseHex, _) => "writes hex digits in lower case in {}",
             (UpperCaseHex, _) => "upper-cases the hex digits of escapes in {}",
             (Nfc, _) => "normalises {} to NFC",
