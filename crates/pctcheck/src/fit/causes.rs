@@ -84,7 +84,7 @@ impl Fitted {
             let shown = pieces.map(|piece| piece.symbol).collect::<Symbols>().within(row);
             *row = if shown.is_empty() { row.clone() } else { shown };
         }
-        if self.reference.encodes() { departure.as_if_never_escaped() } else { departure }
+        if self.reference.encodes() { departure.into_never_escaped() } else { departure }
     }
 
     /// Whether the part at `place` only puts right what another departure predicts.

@@ -7,6 +7,7 @@ use super::{Fitted, Part, model_of, places, position};
 use crate::error::Result;
 use crate::model::action::Action;
 use crate::model::{Departure, Extent, Model, Rule};
+use crate::value::wtf8;
 
 /// After this many patches on one departure, all else that it gets wrong is left unexplained.
 const MOST_PATCHES: usize = 2;
@@ -19,7 +20,10 @@ impl Fitted {
         let model = model_of(&self.reference, &self.parts[..self.explained()]);
         let is_suspect =
             |&place: &usize| self.parts[place].is_fault() && !self.parts[place].departure.keeps_the_data();
-        let suspects = Vec::from_iter(places(model.predict(&witness.input).applied).rev().filter(is_suspect));
+        let mut suspects =
+            Vec::from_iter(places(model.predict(&witness.input).applied).rev().filter(is_suspect));
+        // What becomes of a lone surrogate is a choice of its own.
+        suspects.retain(|_| witness.level.is_some() || !wtf8::has_surrogate(&witness.input));
         // One that applies where it should not needs an exception, and no second departure that undoes it.
         let too_wide = suspects.iter().copied().find(|&place| witness.is_predicted_by(&model.without(place)));
         let worn_out = suspects.iter().copied().find(|&place| self.parts[place].patches >= MOST_PATCHES);
@@ -32,19 +36,6 @@ impl Fitted {
         let gain = fit.as_ref().map_or(0, |fit| fit.gain / 2).max(repair.as_ref().map_or(0, |it| it.gain));
         if repair.is_none() && fit.is_none() && is_short && too_wide.or(worn_out).is_none() {
             fit = fitting.unexplained()?;
-        }
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "SEARCH {:?} -> {:?} {suspects:?} {too_wide:?} {worn_out:?} repair {:?}\n   fit {:.300}",
-                String::from_utf8_lossy(&witness.input[..witness.input.len().min(40)]),
-                crate::value::show::value(&witness.answer),
-                repair.as_ref().map(|it| it.gain),
-                format!(
-                    "{:?}",
-                    fit.as_ref().map(|it| (it.gain, serde_json::to_string(&it.candidate.departure).unwrap()))
-                )
-                .replace('\\', "")
-            );
         }
         let is_open = !is_repaired && worn_out.is_none();
         for &place in

@@ -14,7 +14,8 @@ use super::{places, position};
 use crate::Result;
 use crate::model::action::Action;
 use crate::model::condition::Condition;
-use crate::model::{Model, Rule, Site, classes};
+use crate::model::symbol::EDGE;
+use crate::model::{Extent, Model, Rule, Site, classes};
 use crate::token::significant;
 use crate::value::wtf8;
 
@@ -129,19 +130,6 @@ impl<'a> Fitting<'a> {
                 .filter(|it| !it.keeps_the_data() || **it == outcome.1.departure)
                 .count()
                 .cast_signed();
-            if std::env::var("DBG").is_ok_and(|it| it == "2") {
-                eprintln!(
-                    "     cand {mended} {:?} {} {:.250}",
-                    outcome.0,
-                    self.is_ad_hoc(&outcome.1),
-                    crate::model::words::describe(
-                        &[outcome.1.departure.clone()],
-                        false,
-                        self.model.reference
-                    )
-                    .unwrap_or_default()
-                );
-            }
             if best.as_ref().is_none_or(|(merit, ..)| outcome.0 > *merit) && !self.is_ad_hoc(&outcome.1) {
                 best = Some((outcome.0, outcome.1, placed));
             }
@@ -166,7 +154,14 @@ impl<'a> Fitting<'a> {
         if broken > 0 && (is_choice || 12 * broken > self.far.mended(&with)) {
             return true;
         }
-        let Some(Rule { condition, action, .. }) = candidate.departure.rule() else { return false };
+        let Some(Rule { condition, action, extent, .. }) = candidate.departure.rule() else { return false };
+        // Where nothing comes before the row, these only drop it.
+        if (*extent == Extent::Head || *action == Action::Write(b"&".into()))
+            && condition.before.contains(EDGE)
+            && condition.before.len() < 3
+        {
+            return true;
+        }
         let asks = condition.complexity() - condition.row.len().saturating_sub(1);
         let is_word = condition.is_word();
         // An escape that does nothing by itself only makes the condition of another hold.

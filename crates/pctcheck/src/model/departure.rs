@@ -107,7 +107,7 @@ impl Departure {
     }
 
     /// For an encoder's rule that undoes escapes, the one that leaves those characters raw. It is for words alone.
-    pub fn as_if_never_escaped(mut self) -> Self {
+    pub fn into_never_escaped(mut self) -> Self {
         let raw = |set: &mut Symbols| {
             let escaped = set.within(&ESCAPES.without(&HIGH_ESCAPES));
             let bytes: Symbols = escaped.ranges().flatten().map(|symbol| symbol & 0x7F).collect();

@@ -50,6 +50,9 @@ pub fn spelled(row: &[Symbols], reading: Reading) -> Option<Vec<u8>> {
             set.is_subset(&escapes_of(&[first as u8])).then(|| format!("%{:02X}", first as u8))
         }
         MALFORMED..FLAW => set.is_subset(&classes::PERCENT).then(|| "%".into()),
+        first @ 0x41..=0x46 if *set == [first, first + 0x20].into_iter().collect() => {
+            char::from_u32(first).map(String::from)
+        }
         _ => char::from_u32(set.only()?).map(String::from),
     };
     row.iter().map(piece).collect::<Option<String>>().map(Vec::from)

@@ -22,9 +22,17 @@ pub fn describe(departures: &[Departure], has_exceptions: bool, reference: &Refe
         Some(words) => Some(if has_exceptions { sometimes(words) } else { words }),
         None => {
             let rule = departures.first()?.rule().filter(|rule| rule.action != Action::Unexplained)?;
-            let (row, bad_escape) = (rule.condition.row.clone(), rule.condition.bad_escape);
-            let condition = Condition { row, bad_escape, ..Condition::default() };
-            in_full(&[Departure::Text(Rule { condition, ..rule.clone() })], reference).map(sometimes)
+            let family = |set: &Symbols| {
+                set.ranges()
+                    .map(|it| classes::family(*it.start()))
+                    .fold(set.clone(), |all, it| all.union(&it))
+            };
+            let rows = [rule.condition.row.clone(), rule.condition.row.iter().map(family).collect()];
+            rows.into_iter().find_map(|row| {
+                let condition =
+                    Condition { row, bad_escape: rule.condition.bad_escape, ..Condition::default() };
+                in_full(&[Departure::Text(Rule { condition, ..rule.clone() })], reference).map(sometimes)
+            })
         }
     }
 }
@@ -351,6 +359,11 @@ impl Phrase<'_> {
                 if *stage == Stage::Input && row.is_subset(&b"&/=".map(Into::into).into_iter().collect()) =>
             {
                 "does not split at {}"
+            }
+            (Escape, _)
+                if role == Role::Decodes && *stage <= Stage::Before && row.is_subset(&classes::ESCAPES) =>
+            {
+                "does not decode {}"
             }
             (Escape, _) if role == Role::Decodes && *stage != Stage::After => "leaves {} escaped",
             (Escape, _) if role == Role::Encodes && self.is_early() => return format!("escapes {{}}{when}"),

@@ -124,7 +124,8 @@ const NAMED: &[Named] = &[
     cause("older-revision-fragment", "leaves a space or \" < > ` unescaped in a fragment", |c| c.is_raw_in(whatwg::FRAGMENT, b" \"<>`"))
         .hint("the standard did so too before 2017-12-05; use the fragment set").citing(SETS),
     cause("keeps-existing-escapes", "leaves a % unescaped where it looks like an escape",
-        |c| c.encodes() && (does!(c, Keep | UpperCase) || c.gives_up()) && c.is_about(&PERCENT) && c.example_has_an_escape())
+        |c| c.encodes() && c.example_has_an_escape() && (c.example.input == c.example.actual && does!(c, Write(_))
+            || (does!(c, Keep | UpperCase) || c.gives_up()) && c.is_about(&PERCENT)))
         .hint("a % in data is always %25").only_if(|c| !c.profile.syntax().escapes).citing(ENCODE_ONCE),
     cause("percent-unescaped", "leaves a stray % unescaped", |c| c.leaves_raw(&PERCENT))
         .hint("a % that starts no escape is written %25").only_if(|c| c.is_about(&MALFORMED_ESCAPES)).citing(ENCODE_ONCE),
