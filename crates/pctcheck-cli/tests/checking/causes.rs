@@ -2,6 +2,106 @@
 
 use crate::Project;
 
+/// `E` is a correct rfc3986/unreserved encoder, `D` a correct whatwg/decode-utf8 decoder, and `P` a form parser
+/// with one function for names and one for values.
+const SETUP: &str = r"
+const E = (x) => encodeURIComponent(x.toWellFormed()).replace(/[!'()*]/g, (c) => '%' + c.charCodeAt(0).toString(16).toUpperCase());
+const B = (x) => Buffer.from(Buffer.from(x).toString('latin1').replace(/%[0-9a-f]{2}/gi, unescape), 'latin1');
+const D = (x) => B(x).toString(), F = (x) => D(x.replaceAll('+', ' '));
+const P = (x, name = F, value = F) => x.toWellFormed().split('&').filter(Boolean)
+  .map((piece) => piece.split('=')).map(([first, ...rest]) => [name(first), value(rest.join('='))]);";
+
+#[test]
+fn a_headline_is_the_rule_that_predicts_the_answers() {
+    let Some(project) = Project::with("node") else { return };
+    let (encoder, decoder, parser) = ("rfc3986/unreserved", "whatwg/decode-utf8", "whatwg/form-parse");
+    let faults: &[(&str, &str, &[&str])] = &[
+        (
+            decoder,
+            "D(x.replace(/%([a-f][0-9a-fA-F])/g, '%25$1'))",
+            &["does not decode an escape whose first digit is in lower case"],
+        ),
+        (
+            decoder,
+            "B(x).map((byte) => byte & 127).toString()",
+            &["clears the top bit of each byte of the input"],
+        ),
+        (
+            decoder,
+            "x.toWellFormed().replace(/%[0-9a-f]{2}/gi, D)",
+            &["reads an escape from %80 up as U+FFFD"],
+        ),
+        (encoder, r"E(x.replace(/\s+/g, ' '))", &["writes a run of white space as %20"]),
+        (encoder, "E(D(x))", &["decodes the input before encoding"]),
+        (encoder, "E(x.trim().replace(/  +/g, ' '))", &["trims white space", "drops a space before a space"]),
+        (
+            parser,
+            "P(x, (name) => name, (value) => D(F(value)))",
+            &["decodes no escape in a name", "decodes each value twice"],
+        ),
+        (parser, "P(x, (name) => F(name).replace(/[ .]/g, '_'))", &["reads space . as _ in names"]),
+        (parser, "P(x).slice(0, 3)", &["keeps only the first 3 pairs"]),
+        (parser, "P(x).sort((a, b) => a[0].localeCompare(b[0]))", &["changes the order of pairs"]),
+        (
+            "whatwg/form-serialize",
+            "new URLSearchParams(x.reverse()).toString()",
+            &["reverses the order of pairs"],
+        ),
+        (
+            "property/round-trip",
+            "decodeURIComponent(decodeURIComponent(encodeURIComponent(x)))",
+            &["decodes the input once too often"],
+        ),
+    ];
+    for (profile, expression, headlines) in faults {
+        assert_eq!(
+            project.node(profile, expression, &["--setup", SETUP]).findings("summary"),
+            *headlines,
+            "{expression}"
+        );
+    }
+}
+
+#[test]
+fn a_value_of_the_wrong_type_is_traced() {
+    let Some(project) = Project::with("node") else { return };
+    let outcome =
+        project.node("whatwg/form-parse", "P(x, F, (value) => F(value) || null)", &["--setup", SETUP]);
+    assert_eq!((outcome.fails(&[]).findings("cause").len(), &outcome.result()["untraced"]), (1, &0.into()));
+}
+
+#[test]
+fn diff_explains_parsers_pair_by_pair() {
+    let Some(project) = Project::with("node") else { return };
+    let subject = |name, call| {
+        format!("[subjects.{name}]\nprofile = 'whatwg/form-parse'\nnode = {call:?}\nsetup = {SETUP:?}\n")
+    };
+    let changed = "P(x, (name) => F(name).toLowerCase()).filter(([, value]) => value)";
+    project.write("pctcheck.toml", subject("old", "P(x)") + &subject("new", changed));
+    let outcome = project.run(&["diff", "old", "new", "--depth=quick", "--format=json"]);
+    assert_eq!(outcome.findings("summary"), ["lower-cases each name", "drops a pair with an empty value"]);
+}
+
+#[test]
+fn another_wrong_answer_on_an_accepted_character_is_new() {
+    let Some(project) = Project::around("ecma/encodeURIComponent", "x => E(x.replaceAll('|', ''))") else {
+        return;
+    };
+    project.accept(&[]);
+    let fuzz = || project.run(&["fuzz", "--seed=1", "--cases=100000", "--format=json"]);
+    fuzz().passes();
+    // No sweep has such an input, so no digest changes.
+    project.define(
+        r"x => E(x.replaceAll('|', /^.{9,}\|.{9,}$/su.test(x) && /é/.test(x) && x.length < 60 ? '!' : ''))",
+    );
+    let result = fuzz().fails(&[]).result();
+    assert!(
+        result["changes"] == serde_json::json!([])
+            && result["findings"].to_string().contains(r#""known":false"#),
+        "{result}"
+    );
+}
+
 #[test]
 fn a_faults_knock_on_effects_are_not_further_findings() {
     let Some(project) = Project::with("node") else { return };

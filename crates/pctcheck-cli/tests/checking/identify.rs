@@ -66,3 +66,27 @@ fn line_ends_do_not_change_a_contract() {
         assert_eq!(project.check("json", &[]).passes().result()["contract"]["keeps"], "\n");
     }
 }
+
+#[test]
+fn the_profile_is_the_one_that_needs_the_smallest_model() {
+    let Some(project) = Project::with("node") else { return };
+    let strict = "encodeURIComponent(x).replace(/['()*]/g, c => '%' + c.charCodeAt(0).toString(16))";
+    for (expression, profile) in [
+        ("decodeURIComponent(x.replaceAll('+', ' '))", "common/form-decode"),
+        (&format!("`UTF-8''` + {strict}"), "rfc8187/value"),
+        ("encodeURI(x).replace(/[#?&+]/g, encodeURIComponent).replaceAll('%7C', '|')", "rfc3986/path"),
+        (
+            "x.map(([k, v]) => encodeURIComponent(k) + '=' + encodeURIComponent(v).replaceAll('%3D', '=')).join('&')",
+            "common/form-serialize",
+        ),
+        ("encodeURIComponent(x.trim().normalize())", "ecma/encodeURIComponent"),
+    ] {
+        let json = project.run(&["identify", "--format=json", "--node", expression]).passes().stdout.clone();
+        let json: Value = serde_json::from_str(&json).unwrap();
+        assert_eq!(json["profile"], profile, "{expression}");
+        assert_eq!(json["runners_up"].as_array().unwrap().is_empty(), json["exact"] == true, "{json}");
+    }
+    for expression in ["x.trim()", "x.replaceAll('<', '&lt;')"] {
+        project.run(&["identify", "--node", expression]).refuses(&["no percent codec"]);
+    }
+}

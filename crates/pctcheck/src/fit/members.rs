@@ -6,13 +6,13 @@ use std::sync::LazyLock;
 use super::candidates::Candidate;
 use super::evidence::{Observation, Observed};
 use super::search::Fitting;
+use super::sets::{Effect, Tried};
 use crate::Result;
 use crate::alphabet::{SPECIAL_CHARS, escaped};
-use crate::model::action::Action;
-use crate::model::classes::{self, ACROSS_FAMILIES, NAMED, NON_ASCII};
+use crate::model::classes::{self, NON_ASCII};
 use crate::model::condition::Side;
 use crate::model::symbol::{self, EDGE, ESCAPED, GAP, Reading, Symbol, Symbols};
-use crate::model::{Rule, Stage};
+use crate::model::{Departure, Rule, Stage};
 use crate::profile::Role;
 use crate::value::{Value, wtf8};
 
@@ -20,8 +20,6 @@ use crate::value::{Value, wtf8};
 const LONGEST_ROW: usize = 3;
 /// With more single characters than this in a set, the sweeps are left to show the others.
 const MOST_STRETCHES: usize = 24;
-/// An unexplained departure that has this many punctuation marks is about punctuation as such.
-const MANY_MARKS: usize = 5;
 
 /// A set in a condition.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,17 +51,6 @@ impl Slot {
             Self::Elsewhere(at) => &mut rule.condition.elsewhere[at].symbols,
         }
     }
-}
-
-/// What it does to have one symbol in a slot.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Effect {
-    Mends,
-    Breaks,
-    /// The answer is predicted either way.
-    Nothing,
-    /// It is predicted neither way.
-    StillMissed,
 }
 
 /// The witness with another symbol at one place.
@@ -192,7 +179,7 @@ impl Fitting<'_> {
         let is_the_row =
             slot == Slot::Row(0) && candidate.departure.rule().is_some_and(|it| it.condition.row.len() == 1);
         let effect = |substitution: &Substitution| {
-            if let crate::model::Departure::Text(rule) = &mut trial.departure {
+            if let Departure::Text(rule) = &mut trial.departure {
                 *slot.of(rule) = own.union(&Symbols::one(substitution.symbol));
             }
             // The witness's other symbols are still there, and may be all that the candidate acts on.
@@ -240,22 +227,16 @@ impl Fitting<'_> {
             }
             let mut effects = self.effects(&narrow, slot, &self.substitutions[&place]);
             effects.push((own, Effect::Mends));
-            let mut found = chosen(
-                &effects,
-                own,
-                (slot == Slot::Row(0) && rule.condition.row.len() == 1).then_some(rule),
-                self.model.reference.encodes(),
-            );
+            let tried = Tried { own, effects };
+            let is_the_row = slot == Slot::Row(0) && rule.condition.row.len() == 1;
+            let mut found =
+                if is_the_row { tried.row(rule, self.model.reference.encodes()) } else { tried.context() };
             if thorough {
                 found = self.with_whole_stretches(&narrow, slot, place, found)?;
             }
             let family = classes::branch(own);
-            let count = |wanted| {
-                effects
-                    .iter()
-                    .filter(|(symbol, effect)| *effect == wanted && family.contains(*symbol))
-                    .count()
-            };
+            let count =
+                |wanted| tried.effects.iter().filter(|it| it.1 == wanted && family.contains(it.0)).count();
             let is_specific = rule.action.has_constant() || count(Effect::Mends) <= 2;
             is_stopgap |= matches!(slot, Slot::Row(_))
                 && is_specific
@@ -312,106 +293,4 @@ impl Fitting<'_> {
         }
         Ok(found)
     }
-}
-
-/// Whether `escapes` has many in lower case, and few others.
-pub fn misses_lower_case(escapes: &Symbols) -> bool {
-    let lower_case = escapes.within(&classes::LOWER_CASE_ESCAPES).len();
-    lower_case > 30 && escapes.len() - lower_case < 20
-}
-
-/// The symbols that the departure applies to, given the `effects` of some. For the one piece of a rule's `row`,
-/// other families than that of `own` are left to other departures, unless they make a class with it.
-fn chosen(effects: &[(Symbol, Effect)], own: Symbol, row: Option<&Rule>, encodes: bool) -> Symbols {
-    let with = |wanted| {
-        effects.iter().filter(|(_, effect)| *effect == wanted).map(|(symbol, _)| *symbol).collect::<Symbols>()
-    };
-    let (mut mending, breaking) = (with(Effect::Mends), with(Effect::Breaks).without(&Symbols::one(own)));
-    if row.is_some_and(|rule| rule.action == Action::Unexplained) {
-        let marks = mending.within(&classes::PUNCTUATION);
-        let has_many = marks.len() >= MANY_MARKS && marks.contains(own);
-        mending = if has_many { marks } else { mending.within(&classes::branch(own)) };
-    } else if let Some(rule) = row.filter(|rule| !matches!(rule.action, Action::Reject(_) | Action::Fail(_)))
-    {
-        // Each check that a UTF-8 decoder can lack is its own line of code.
-        let family = match rule.action {
-            Action::DecodeUnchecked => Symbols::one(own),
-            // Where the context sets it off, the row is whatever stands there.
-            Action::Keep | Action::Drop
-                if rule.condition.complexity() > 1
-                    || rule.condition.elsewhere.iter().any(|it| it.present) =>
-            {
-                Symbols::all()
-            }
-            // To code that works on UTF-16 units, a lone surrogate is one more.
-            Action::LowByte | Action::EscapeLowByte | Action::EscapeCodeUnits | Action::EscapeHalves => {
-                NON_ASCII.union(&classes::SURROGATES)
-            }
-            // What an encoder does to an escape that it has written, it does to that character.
-            _ if encodes
-                && rule.stage >= Stage::After
-                && classes::ESCAPES.contains(own)
-                && own as u8 <= 0x7F =>
-            {
-                let kin = classes::family((own as u8).into())
-                    .ranges()
-                    .flatten()
-                    .map(|symbol| symbol as u8)
-                    .collect::<Vec<_>>();
-                if rule.action == Action::Unescape { classes::escapes_of(&kin) } else { classes::family(own) }
-            }
-            // To miss all escapes in lower case is another mistake than to spare a few characters.
-            _ if classes::ESCAPES.contains(own) && misses_lower_case(&mending) => {
-                match classes::LOWER_CASE_ESCAPES.contains(own) {
-                    true => classes::LOWER_CASE_ESCAPES.clone(),
-                    false => classes::ESCAPES.without(&classes::LOWER_CASE_ESCAPES),
-                }
-            }
-            _ => classes::family(own),
-        };
-        let is_taken_whole = |class: &&Symbols| {
-            let (mended, broken) = (mending.within(class), breaking.within(class).len());
-            class.contains(own)
-                && !mended.is_subset(&family)
-                && mended.len() >= class.len().min(3) + 4 * broken
-                && 2 * mended.len() > with(Effect::StillMissed).within(class).len()
-        };
-        let reach =
-            ACROSS_FAMILIES.iter().find(is_taken_whole).map_or(family.clone(), |class| class.union(&family));
-        // A member that is right by itself may still be a part of a run.
-        let idle =
-            if rule.condition.is_run && reach != family { with(Effect::Nothing) } else { Symbols::default() };
-        mending = mending.within(&reach).union(&idle.within(&classes::WHITE_SPACE));
-    }
-    let mut found = mending.clone();
-    let mut done = Symbols::default();
-    // In each family, the smallest named class that has all its mending symbols and no breaking one.
-    for family in mending.ranges().flatten().map(classes::family) {
-        if !family.is_subset(&done) {
-            let own = mending.within(&family);
-            let fits = |class: &&Symbols| {
-                own.len() > 1
-                    && own.is_subset(class)
-                    && class.is_subset(&family)
-                    && !class.overlaps(&breaking)
-                    && with(Effect::StillMissed).within(class).len() < 2 * own.len()
-            };
-            // A class most of which the reference treats in that way too would name more than is wrong.
-            let is_telling = |class: &&Symbols| {
-                row.is_none()
-                    || class.len() < 0x400
-                    || with(Effect::Nothing).within(class).len() < own.len() / 2 + 1
-            };
-            let class = NAMED
-                .iter()
-                .map(|(class, _)| class)
-                .filter(fits)
-                .filter(is_telling)
-                .min_by_key(|class| class.len());
-            found = class.map_or(found.clone(), |class| found.union(class));
-            done = done.union(&family);
-        }
-    }
-    let is_any = breaking.is_empty() && row.is_none() && mending.len() > 100;
-    if is_any { Symbols::one(EDGE).complement() } else { found }
 }

@@ -5,6 +5,7 @@
 //! 3. Failing that, mark where the answers are unexplained ([`fallback`]), and look for faults [`hidden`] there.
 //! 4. Group the departures into [`causes`].
 
+mod actions;
 mod candidates;
 pub mod causes;
 pub mod evidence;
@@ -18,6 +19,7 @@ mod repair;
 mod revise;
 mod scattered;
 mod search;
+mod sets;
 #[cfg(test)]
 mod tests;
 mod trial;

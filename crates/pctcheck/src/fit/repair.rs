@@ -1,9 +1,10 @@
 //! Mending a departure that the model has already, which is a better explanation than a further one.
 
 use super::candidates::telling;
-use super::members::{Slot, misses_lower_case};
+use super::members::Slot;
 use super::position;
 use super::search::Fitting;
+use super::sets::misses_lower_case;
 use super::trial::Variant;
 use crate::model::classes;
 use crate::model::symbol::Symbols;

@@ -22,6 +22,7 @@ use crate::value::wtf8;
 /// How many candidates have their position looked into, and how many of those their sets.
 const FINALISTS: [usize; 2] = [32, 12];
 
+/// How many texts of a witness, one for each field and stage, candidates are read from.
 const MOST_SITES: usize = 32;
 
 /// How many of the sample's answers each of the witness's rearrangements counts as.

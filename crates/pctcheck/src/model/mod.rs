@@ -9,6 +9,7 @@ pub mod list;
 pub mod nouns;
 mod reference;
 pub mod symbol;
+mod verbs;
 pub mod words;
 
 use std::collections::HashMap;
