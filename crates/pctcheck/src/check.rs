@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::alphabet;
 use crate::baseline::{Entry, Replay};
 use crate::examiner::Case;
-use crate::finding::{Example, Finding, VECTOR_CAUSE};
+use crate::finding::{Example, Finding, VECTOR_CAUSE, WITNESSES};
 use crate::inputs::{Depth, Sweep, sweeps};
 use crate::profile::Standard;
 use crate::report::Report;
@@ -13,6 +13,9 @@ use crate::runner::Runner;
 use crate::value::Value;
 use crate::vectors::{self, Vector};
 use crate::{Result, Subject, choices, nearest};
+
+/// How often an update runs the sweeps again.
+const MOST_REHEARSALS: usize = 6;
 
 /// How to check.
 #[derive(Clone, Copy)]
@@ -66,9 +69,6 @@ pub(crate) fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Re
     let mut all = vec![builtin_vectors(runner)];
     all.extend(sweeps(&runner.subject.profile, options.depth));
     let own_findings = run_all(runner, &all, options.vectors, &mut report)?;
-    if options.updating {
-        settle_model(runner, &all)?;
-    }
     let disturbed = runner.examiner.has_state || runner.triage.crashes.length_limit != first_limit;
     if runner.takes_digests && disturbed && report.incomplete.is_none() {
         retake_digests(runner, &all, options.updating, &mut report)?;
@@ -81,6 +81,9 @@ pub(crate) fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Re
         }
     }
     report.findings = runner.triage.findings(&runner.examiner);
+    if options.updating && report.incomplete.is_none() && !runner.examiner.has_state {
+        rehearse(runner, &all, &replay, &mut report.findings)?;
+    }
     report.findings.extend(own_findings);
     replay.complete(&mut report.findings);
     report.departures = runner.triage.stored(&runner.examiner, &report.findings);
@@ -147,16 +150,41 @@ fn run_all(
     Ok(own_findings)
 }
 
-/// Runs the sweeps again until the model predicts them all, so that the next check finds nothing new.
-fn settle_model(runner: &mut Runner<'_>, sweeps: &[Sweep]) -> Result<()> {
-    for _ in 0..4 {
-        let before = runner.triage.revision();
-        if !runner.triage.has_let_go || runner.examiner.has_state {
+/// Does what the next check will do, starting from the model as it is stored, until that finds nothing new.
+fn rehearse(
+    runner: &mut Runner<'_>,
+    sweeps: &[Sweep],
+    replay: &Replay,
+    findings: &mut Vec<Finding>,
+) -> Result<()> {
+    for _ in 0..MOST_REHEARSALS {
+        let stored = runner.triage.stored(&runner.examiner, findings);
+        if stored.is_empty() {
             break;
         }
+        let examples = |cause: &str| {
+            let own = findings.iter().filter(|finding| finding.cause == cause);
+            own.flat_map(|finding| finding.examples().take(WITNESSES)).map(|example| &example.input).collect()
+        };
+        runner.triage.start_from(&mut runner.examiner, &stored, examples)?;
+        let before = runner.triage.revision();
         sweeps.iter().try_for_each(|sweep| runner.run(sweep).map(drop))?;
-        runner.triage.explain(&mut runner.examiner, Vec::new())?;
-        runner.triage.has_let_go = runner.triage.revision() != before;
+        let Runner { examiner, triage, .. } = runner;
+        let pinned = findings.iter().flat_map(Finding::examples).map(|it| &it.input).chain(replay.inputs());
+        let inputs = pinned
+            .filter_map(|input| examiner.input(input))
+            .chain(choices::questions(&examiner.profile))
+            .collect();
+        let answers = triage.ask(examiner, inputs)?;
+        triage.explain(examiner, answers.into_iter().filter(Case::is_wrong).collect())?;
+        let is_settled = triage.revision() == before && triage.fitted.parts.len() == stored.len();
+        let was_known = |cause: &str| findings.iter().any(|finding| finding.cause == cause && finding.known);
+        let mut anew = triage.findings(examiner);
+        anew.iter_mut().for_each(|finding| finding.known &= was_known(&finding.cause));
+        *findings = anew;
+        if is_settled {
+            break;
+        }
     }
     Ok(())
 }

@@ -178,6 +178,11 @@ impl Replay {
         Ok(crashes)
     }
 
+    /// The stored inputs of findings.
+    pub fn inputs(&self) -> impl Iterator<Item = &Value> {
+        self.outcomes.iter().map(|outcome| &outcome.input)
+    }
+
     /// Adds the findings that only stored inputs reach, and marks those as known that triage cannot.
     pub fn complete(&self, findings: &mut Vec<Finding>) {
         for stored in &self.findings {

@@ -55,7 +55,9 @@ pub fn whole_departures(model: &Model<'_>, witness: &Observation, sites: &[Site]
             let rule = |action: &Action| rule_at(site, condition.clone(), Extent::Field, action.clone());
             let written = constants(model, witness, &rule(&Action::Drop));
             actions.extend(written.iter().filter_map(|constant| wrapping(constant, &site.text)));
-            all.extend(actions.iter().map(|action| Departure::Text(rule(action))));
+            let class = witness.answer.error_class().filter(|_| condition.bad_escape).map(String::from);
+            let fails = if let Value::Error(_) = witness.answer { Action::Reject } else { Action::Fail };
+            all.extend(actions.iter().chain(&class.map(fails)).map(|action| Departure::Text(rule(action))));
         }
     }
     all
@@ -67,32 +69,35 @@ fn is_encoded(model: &Model<'_>, site: &Site) -> bool {
 }
 
 fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<Action> {
-    let mut actions = ON_A_FIELD.to_vec();
+    let (profile, mut actions) = (&model.reference.profile, ON_A_FIELD.to_vec());
+    if let (Value::Error(_), Some(class)) = (&witness.answer, witness.answer.error_class()) {
+        actions.push(Action::DecodeOrReject(class.into()));
+    }
+    let stands_in = matches!(site.stage, Stage::Convert | Stage::Utf8);
     actions.retain(|action| match action {
-        Action::OnlyPlusConverted if !model.reference.profile.is_form() => false,
-        Action::Unconverted | Action::OnlyPlusConverted => matches!(site.stage, Stage::Convert | Stage::Utf8),
-        // Without a `%`, all that they could do is read a `+`.
+        Action::OnlyPlusConverted => stands_in && profile.is_form(),
+        Action::Unconverted => stands_in,
+        Action::Drop => true,
+        Action::LowerCaseHex if site.stage == Stage::Convert => model.reference.encodes(),
+        Action::UnescapeAsJavaScript => !(is_encoded(model, site) || stands_in && profile.is_form()),
+        Action::BytesAsLatin1 | Action::Low7Bits => site.stage != Stage::Convert,
+        // In place of the conversion, the others would take several faults for one.
+        _ if stands_in => false,
+        // So would these, where all that they do is read a `+`.
+        Action::DecodeAsForm | Action::DecodeAsFormIfValid
+            if !profile.is_form() && profile.role() == Role::Decodes =>
+        {
+            false
+        }
         Action::DecodeAsForm | Action::DecodeAsFormIfValid | Action::ConvertAgain
             if !site.text.contains(&b'%') && !model.reference.encodes() =>
         {
             false
         }
-        Action::Decode | Action::DecodeAsForm | Action::DecodeIfValid | Action::DecodeAsFormIfValid => {
-            site.stage <= Stage::Before
-                || matches!(model.reference.profile.role(), Role::Decodes | Role::Property)
-        }
         // That is all that a function which is applied twice can do.
-        Action::ConvertAgain => site.stage == Stage::After && !model.reference.profile.applies_twice(),
-        Action::Drop => true,
-        Action::LowerCaseHex if site.stage == Stage::Convert => model.reference.encodes(),
-        Action::UnescapeAsJavaScript => !is_encoded(model, site),
-        Action::BytesAsLatin1 | Action::Low7Bits => site.stage != Stage::Convert,
-        // In place of the conversion, the others would take several faults for one.
-        _ => !matches!(site.stage, Stage::Convert | Stage::Utf8),
+        Action::ConvertAgain => site.stage == Stage::After && !profile.applies_twice(),
+        _ => !(action.decodes() && is_encoded(model, site)),
     });
-    if let (Value::Error(_), Some(class)) = (&witness.answer, witness.answer.error_class()) {
-        actions.push(Action::DecodeOrReject(class.into()));
-    }
     actions
 }
 
@@ -188,17 +193,12 @@ pub fn rules_for(
                 .map(|it| rule(extent, Action::Write(it))),
         );
     }
-    // These look at the whole field themselves.
-    let tests_the_field = |action: &Action| {
-        matches!(
-            action,
-            Action::DecodeIfValid
-                | Action::DecodeAsFormIfValid
-                | Action::DecodeOrReject(_)
-                | Action::LowerCaseHex
-        ) && site.stage == Stage::Convert
+    // These find their own places in a field.
+    let is_unconditional = |action: &Action| {
+        action.decodes() && !model.reference.encodes()
+            || *action == Action::LowerCaseHex && site.stage == Stage::Convert
     };
-    let actions = field_actions(model, site, witness).into_iter().filter(|action| !tests_the_field(action));
+    let actions = field_actions(model, site, witness).into_iter().filter(|action| !is_unconditional(action));
     rules.extend(actions.map(|action| rule(Extent::Field, action)));
     rules.extend([Extent::Rest, Extent::Head].map(|extent| rule(extent, Action::Drop)));
     rules.push(rule(Extent::Rest, Action::Keep));

@@ -86,7 +86,13 @@ impl Fitted {
         let is_witness =
             self.parts.iter().any(|part| part.witness.input == observed.input && !part.has_exceptions);
         let class = if class.family() == Family::Escape { kind(*class) } else { *class };
-        if is_witness || self.searched_alone.len() >= MOST_SEARCHES || !self.searched_alone.insert(class) {
+        // What a baseline accepts is known, whatever else might explain it.
+        let mut accounting = places(observed.account_in(&self.model()).unwrap_or(0));
+        if is_witness
+            || accounting.all(|place| self.parts[place].id.is_some())
+            || self.searched_alone.len() >= MOST_SEARCHES
+            || !self.searched_alone.insert(class)
+        {
             return Ok(());
         }
         let model = model_of(&self.reference, &self.parts[..self.explained()]);

@@ -173,8 +173,11 @@ impl Pair<'_> {
             }
             _ if self.faults.iter().all(|it| it.outline.classes == [Class::InvalidByte]) => true,
             // Trimming at the start and at the end.
-            Action::Drop if self.are_about(&classes::WHITE_SPACE) && own.condition.is_anchored() => {
-                theirs.condition.is_anchored() && one_scope
+            Action::Drop
+                if (self.are_about(&classes::WHITE_SPACE) || self.overlap())
+                    && self.both(|rule| rule.condition.is_anchored()) =>
+            {
+                one_scope
             }
             _ if own.extent != Extent::Match
                 && own.condition.mentioned().overlaps(&theirs.condition.mentioned()) =>
@@ -189,6 +192,8 @@ impl Pair<'_> {
                 true
             }
             Action::Write(_) if self.are_about(&classes::WHITE_SPACE) => one_scope,
+            // Such as `_` for a dot and for a space.
+            Action::Write(_) if self.are_about(&classes::ASCII) && place(own) == place(theirs) => one_scope,
             // Many mistakes have these actions.
             Action::Drop
             | Action::Keep

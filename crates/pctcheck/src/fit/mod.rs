@@ -92,6 +92,13 @@ impl Fitted {
         Self { reference, parts, evidence, sample_size, searches, unfitted_choices, searched_alone, revision }
     }
 
+    /// Goes back to the reference alone. What the subject has answered stays known.
+    pub fn forget(&mut self) {
+        self.parts.clear();
+        self.evidence.decisive.clear();
+        (self.searches, self.unfitted_choices, self.searched_alone) = Default::default();
+    }
+
     pub fn model(&self) -> Model<'_> {
         model_of(&self.reference, &self.parts)
     }

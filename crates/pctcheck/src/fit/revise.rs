@@ -12,6 +12,11 @@ use crate::value::wtf8;
 /// After this many patches on one departure, all else that it gets wrong is left unexplained.
 const MOST_PATCHES: usize = 2;
 
+/// Whether `input` has a character beyond the Latin, Greek and Cyrillic ones, which all versions of Unicode share.
+fn has_a_recent_character(input: &[u8]) -> bool {
+    pct_codec::decode_utf8_lossy(input).chars().any(|c| c > '\u{52F}' && c != '\u{FFFD}')
+}
+
 impl Fitted {
     /// Mends a departure, replaces one or adds one, for the sake of `witness`. Says whether that could be done.
     pub(super) fn search(&mut self, oracle: &mut dyn Oracle, witness: &Observed) -> Result<bool> {
@@ -26,6 +31,17 @@ impl Fitted {
         suspects.retain(|_| witness.level.is_some() || !wtf8::has_surrogate(&witness.input));
         // One that applies where it should not needs an exception, and no second departure that undoes it.
         let too_wide = suspects.iter().copied().find(|&place| witness.is_predicted_by(&model.without(place)));
+        let has_other_tables = |&place: &usize| {
+            let rule = self.parts[place].departure.rule().filter(|rule| rule.condition.row.is_empty());
+            rule.is_some_and(|rule| rule.action.needs_unicode_tables())
+                && has_a_recent_character(&witness.input)
+        };
+        if let Some(place) = suspects.iter().copied().find(has_other_tables)
+            && self.give_up_on(place, witness)
+        {
+            return Ok(true);
+        }
+        let model = model_of(&self.reference, &self.parts[..self.explained()]);
         let worn_out = suspects.iter().copied().find(|&place| self.parts[place].patches >= MOST_PATCHES);
 
         let mut fitting = Fitting::start(model, &mut self.evidence, oracle, witness.clone())?;
@@ -104,14 +120,13 @@ impl Fitted {
         Ok(is_better)
     }
 
-    /// Leaves all wrong predictions unexplained where the departure at `place` applies, if it has a row.
+    /// Leaves all wrong predictions unexplained where the departure at `place` applies.
     fn give_up_on(&mut self, place: usize, witness: &Observed) -> bool {
-        let Some(rule) = self.parts[place].departure.rule().filter(|rule| !rule.condition.row.is_empty())
-        else {
-            return false;
-        };
-        let unexplained =
-            Departure::Text(Rule { action: Action::Unexplained, extent: Extent::Match, ..rule.clone() });
+        let Some(rule) = self.parts[place].departure.rule() else { return false };
+        let mut rule = Rule { extent: Extent::Match, ..rule.clone() };
+        let action = std::mem::replace(&mut rule.action, Action::Unexplained);
+        rule.condition.changed_by = rule.condition.row.is_empty().then_some(action);
+        let unexplained = Departure::Text(rule);
         let helps = !witness.is_surprise_to(&self.model().with(&unexplained, false));
         if helps {
             self.add(Part { has_exceptions: true, ..Part::new(unexplained, witness) }, false);

@@ -119,7 +119,17 @@ impl Action {
 
     /// Whether it hands back a field that it could not convert.
     pub fn gives_up(&self) -> bool {
-        matches!(self, Unconverted | OnlyPlusConverted | DecodeIfValid | DecodeAsFormIfValid)
+        matches!(self, Unconverted | OnlyPlusConverted)
+    }
+
+    /// Whether it is a whole decoder.
+    pub fn decodes(&self) -> bool {
+        matches!(self, Decode | DecodeAsForm | DecodeIfValid | DecodeAsFormIfValid | DecodeOrReject(_))
+    }
+
+    /// Whether its result depends on the version of Unicode, which differs between runtimes.
+    pub fn needs_unicode_tables(&self) -> bool {
+        matches!(self, Nfc | Nfd | Nfkc | Nfkd | LowerCase | UpperCase)
     }
 
     pub fn complexity(&self) -> usize {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::action::Action;
 use super::classes::ASCII;
 use super::symbol::{EDGE, Piece, Symbols};
 
@@ -41,6 +42,9 @@ pub struct Condition {
     /// Whether the field must have a malformed escape or escapes that are not UTF-8, as in a `catch` branch.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub bad_escape: bool,
+    /// An action that must make a difference to the text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changed_by: Option<Action>,
 }
 
 fn is_zero(number: &usize) -> bool {
@@ -62,6 +66,7 @@ impl Default for Condition {
             min_pairs: 0,
             repeated_name: false,
             bad_escape: false,
+            changed_by: None,
         }
     }
 }

@@ -121,6 +121,10 @@ impl<'a> Run<'a> {
         if text.len() < condition.min_length
             || field.pairs < condition.min_pairs
             || condition.repeated_name && !field.is_repeated
+            || condition
+                .changed_by
+                .as_ref()
+                .is_some_and(|it| it.apply(text, unconverted).is_ok_and(|same| same == text))
             || condition.bad_escape && !has_a_bad_escape(unconverted)
         {
             return Ok(Vec::new());

@@ -103,20 +103,8 @@ impl Phrase<'_> {
             (EscapeHalves, _) => "escapes {} as two surrogates",
             (EscapeAsJavaScript, _) => "escapes {} as JavaScript's escape does",
             (EncodeUri | EncodeUriComponent, _) => return format!("escapes {{}} once more{when}"),
-            (
-                Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeAsFormIfValid | DecodeOrReject(_),
-                Extent::Field,
-            ) if again => "decodes {} twice",
-            (
-                Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeAsFormIfValid | DecodeOrReject(_),
-                Extent::Field,
-            ) if role == Role::Property => "decodes {} once too often",
-            (DecodeIfValid | DecodeAsFormIfValid, _) if *stage == Stage::Convert && role == Role::Decodes => {
-                "decodes nothing in {} if one of its escapes is bad"
-            }
-            (DecodeOrReject(_), _) if *stage == Stage::Convert && role == Role::Decodes => {
-                "rejects {} unless all of it is well-formed"
-            }
+            (_, Extent::Field) if action.decodes() && again => "decodes {} twice",
+            (_, Extent::Field) if action.decodes() && role == Role::Property => "decodes {} once too often",
             (
                 Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeAsFormIfValid | DecodeOrReject(_),
                 _,

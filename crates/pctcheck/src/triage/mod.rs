@@ -44,8 +44,6 @@ pub struct Triage {
     deferred: Vec<Case>,
     deferred_bytes: usize,
     budget: usize,
-    /// Whether some wrong answers were let go before the model had seen all the others.
-    pub(crate) has_let_go: bool,
     /// A case, and the other answer that the same input got at another time.
     unstable: Option<(Case, Value)>,
     /// How many wrong answers the budget left unexplained.
@@ -84,7 +82,6 @@ impl Triage {
             deferred: Vec::new(),
             deferred_bytes: 0,
             budget: BUDGET,
-            has_let_go: false,
             unstable: None,
             untraced: 0,
         }
@@ -127,7 +124,6 @@ impl Triage {
         self.deferred_bytes +=
             wrong.iter().map(|case| 128 + case.input.len() + case.answer.size()).sum::<usize>();
         self.deferred.extend(wrong);
-        self.has_let_go |= self.deferred_bytes > MOST_DEFERRED;
         if self.deferred_bytes > MOST_DEFERRED { self.fit_deferred(examiner) } else { Ok(()) }
     }
 

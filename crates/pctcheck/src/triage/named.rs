@@ -185,7 +185,7 @@ const NAMED: &[Named] = &[
 
     cause("whole-value-undecoded", "leaves the whole value undecoded when one escape is bad",
         |c| !c.encodes() && c.gives_up() && c.outline.has_a_bad_escape())
-        .hint("a bad escape must not keep the others from being decoded").citing(ESCAPE_SYNTAX),
+        .hint("a bad escape must not keep the others from being decoded").only_if(|c| !c.accepts()).citing(ESCAPE_SYNTAX),
     cause("non-ascii-beside-bad-escape", "corrupts raw non-ASCII text in a value that has a bad escape",
         |c| c.is_wrong_value() && c.outline.has_a(Family::NonAscii) && c.outline.has_a_bad_escape())
         .hint("turn the text into UTF-8 first, then decode the bytes").only_if(|c| does!(c, LowByte)).citing(ESCAPE_SYNTAX),
@@ -223,7 +223,8 @@ const NAMED: &[Named] = &[
         .citing(UTF8_DECODE),
     cause("lower-case-escape-undecoded", "does not decode an escape in lower case", |c| does!(c, Keep) && c.is_about(&LOWER_CASE_ESCAPES))
         .hint("hex digits may be of either case").citing(ESCAPE_SYNTAX),
-    cause("leaves-undecoded", "does not decode some escapes", |c| does!(c, Keep) && c.is_about(&ESCAPES.union(&ESCAPED_CHARACTERS)))
+    cause("leaves-undecoded", "does not decode some escapes",
+        |c| does!(c, Keep) && c.is_about(&ESCAPES.union(&ESCAPED_CHARACTERS)) || !c.encodes() && c.gives_up() && c.row().is_empty())
         .hint("decode them; if the documentation promises to leave them, declare that with --leaves-escaped")
         .only_if(|c| c.is_unconditional() && c.row().len() < 64 && c.is_about(&ESCAPES) && !c.row().overlaps(&HIGH_ESCAPES.union(&escapes_of(b"%")))),
     cause("decodes-too-much", "decodes an escape that must stay", |c| c.unescapes() && c.level == Level::Must)
@@ -355,10 +356,7 @@ impl Cause<'_> {
     }
 
     fn unescapes(&self) -> bool {
-        does!(
-            self,
-            Unescape | Decode | DecodeAsForm | DecodeIfValid | DecodeAsFormIfValid | DecodeOrReject(_)
-        )
+        does!(self, Unescape) || self.action().is_some_and(Action::decodes)
     }
 
     fn leaves_raw(&self, class: &Symbols) -> bool {

@@ -72,6 +72,7 @@ impl Triage {
                 }
             }
         }
+        self.fitted.forget();
         parts.into_iter().for_each(|part| self.fitted.add(part, false));
         Ok(())
     }
