@@ -152,7 +152,9 @@ impl Departure {
 
     /// Of two departures that predict as much, the one with less of this is the better explanation.
     pub fn complexity(&self) -> usize {
-        let Some(rule) = self.rule() else { return usize::from(*self == Self::List(ListChange::AnyOrder)) };
+        let Some(rule) = self.rule() else {
+            return 3 * usize::from(*self == Self::List(ListChange::AnyOrder));
+        };
         let parts = rule.condition.complexity() + usize::from(!rule.scope.is_everywhere());
         // A decoder that keeps `+` might as well escape it first, but that is not how one would say it.
         let is_roundabout = !matches!(rule.stage, Stage::Convert | Stage::Input)
