@@ -160,3 +160,9 @@ fn no_hint_offers_a_flag_that_would_hide_lost_data() {
         "{hints:?}"
     );
 }
+
+#[test]
+fn rejecting_other_bad_input_does_not_blur_a_fault_in_reading_utf8() {
+    let outcome = Project::empty().check("json", &["pct-str/decode"]);
+    assert_eq!(outcome.findings("summary"), ["decodes overlong UTF-8 as if it were valid"]);
+}

@@ -55,7 +55,9 @@ pub fn whole_departures(model: &Model<'_>, witness: &Observation, sites: &[Site]
             let rule = |action: &Action| rule_at(site, condition.clone(), Extent::Field, action.clone());
             let written = constants(model, witness, &rule(&Action::Drop));
             actions.extend(written.iter().filter_map(|constant| wrapping(constant, &site.text)));
-            let class = witness.answer.error_class().filter(|_| condition.bad_escape).map(String::from);
+            // As a choice, rejecting all bad input would keep any fault in reading UTF-8 from being reached.
+            let is_fault = condition.bad_escape && witness.level.is_some();
+            let class = witness.answer.error_class().filter(|_| is_fault).map(String::from);
             let fails = if let Value::Error(_) = witness.answer { Action::Reject } else { Action::Fail };
             all.extend(actions.iter().chain(&class.map(fails)).map(|action| Departure::Text(rule(action))));
         }
