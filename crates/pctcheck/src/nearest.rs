@@ -16,8 +16,19 @@ pub fn sample(examiner: &mut Examiner) -> Result<Vec<Case>> {
     texts
         .extend(SPECIAL_CHARS[..8].iter().flat_map(|c| [c.to_string().into_bytes(), escaped(c.to_string())]));
     texts.extend(
-        ["%41%", "%41%FF", "k=v&x=v", "/x/../k", "%41.test", "%C3%A9.test", "x%25x.test", "x%FF.test"]
-            .map(Vec::from),
+        [
+            "%41%",
+            "%41%FF",
+            "k=v&x=v",
+            "k=xxx",
+            "k=%41",
+            "/x/../k",
+            "%41.test",
+            "%C3%A9.test",
+            "x%25x.test",
+            "x%FF.test",
+        ]
+        .map(Vec::from),
     );
     let frame = examiner.profile.frame();
     let inputs = texts

@@ -13,7 +13,7 @@ use crate::inputs::Depth;
 use crate::nearest::{distance, ranking, sample, standard_profiles, witnesses};
 use crate::profile::{Contract, Role};
 use crate::report::{Finding, show};
-use crate::value::{Takes, Value};
+use crate::value::{Takes, Value, pairs};
 use crate::{Error, Profile, Result, Subject};
 
 /// How many profiles a model is fitted under, at least and at most.
@@ -110,8 +110,9 @@ fn converts(case: &Case) -> bool {
     let escapes =
         |text: &[u8]| (0..text.len()).filter(|&at| pct_codec::escape_at(text, at).is_some()).count();
     let (answer, plain) = (text(&case.answer), pct_codec::decode(&case.input));
+    let value = pairs::halves(&plain, b'=').1.filter(|value| !value.is_empty()).unwrap_or(&plain);
     escapes(&answer) > escapes(&case.input)
-        || escapes(&answer) < escapes(&case.input) && answer.ends_with(&plain)
+        || escapes(&answer) < escapes(&case.input) && answer.ends_with(value)
 }
 
 /// Those of `profiles` that a model was fitted under, by its size.

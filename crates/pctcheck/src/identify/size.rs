@@ -92,8 +92,11 @@ impl Candidate {
         let covered = cases.iter().filter(|case| profile.covers(&case.input, strings)).count();
         // Each fault among few cases stands for many.
         size += if 2 * covered < cases.len() { 3 * CAUSE[1] * faults } else { 0 };
-        let is_plain = |case: &Case| case.input.ends_with(b"xxx") && case.input.len() <= 5;
-        let fails_on_letters = left.iter().any(|it| is_plain(it.0) && it.1 == Verdict::Wrong(Level::Must));
+        let is_plain = |case: &Case| case.input.windows(3).any(|letters| letters == b"xxx");
+        let is_wrong = |case: &Case| verdict(&adjusted, strings, case) == Verdict::Wrong(Level::Must);
+        let mut plain =
+            cases.iter().filter(|case| is_plain(case) && profile.covers(&case.input, strings)).peekable();
+        let fails_on_letters = plain.peek().is_some() && plain.all(is_wrong);
         let is_another = |(case, _): &(&Case, _)| case.answer != adjusted.answer(&case.input, strings);
         size += usize::from(left.iter().filter(|it| it.1 == Verdict::Allowed).any(is_another));
         size += usize::from(faults > 0) * CAUSE[0] + faults / WRONG_ANSWERS;
