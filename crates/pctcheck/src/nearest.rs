@@ -21,6 +21,7 @@ pub fn sample(examiner: &mut Examiner) -> Result<Vec<Case>> {
             "%41%FF",
             "k=v&x=v",
             "k=xxx",
+            "xxx.test",
             "k=%41",
             "/x/../k",
             "%41.test",
