@@ -62,6 +62,7 @@ pub(crate) fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Re
     let started = Instant::now();
     let mut report = Report::new(runner.subject, &runner.examiner);
     runner.takes_digests = options.baseline.is_some() || options.updating;
+    runner.triage.fitted.is_pinned = true;
     if let Some(entry) = options.baseline {
         prepare_for(entry, runner, options.updating)?;
     }
@@ -96,6 +97,7 @@ pub(crate) fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Re
         None => {}
     }
     report.matches = nearest::exact_match(&mut runner.examiner, &report)?;
+    runner.triage.fitted.is_pinned = false;
     report.seconds = started.elapsed().as_secs_f64();
     Ok((report, replay))
 }

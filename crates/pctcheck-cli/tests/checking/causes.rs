@@ -166,3 +166,16 @@ fn rejecting_other_bad_input_does_not_blur_a_fault_in_reading_utf8() {
     let outcome = Project::empty().check("json", &["pct-str/decode"]);
     assert_eq!(outcome.findings("summary"), ["decodes overlong UTF-8 as if it were valid"]);
 }
+
+#[test]
+fn a_must_is_no_detail_of_a_should() {
+    let tangled = "x => E(x.replace(/~[!-/]~/, s => String(s.charCodeAt(1) % 7))).replaceAll('~', '%7E')";
+    let Some(project) = Project::around("rfc3986/path-segment", tangled) else { return };
+    assert_eq!(project.run(&["check", "--format=json"]).findings("level").last().unwrap(), "should");
+    project.write("v.json", r#"{"version": 1, "vectors": [{"id": "v", "profile": "rfc3986/path-segment", "input": "~!~",
+        "expected": "~!~", "level": "must", "source": {"name": "RFC 3986", "section": "3.3"}, "why": "Data."}]}"#);
+    assert_eq!(
+        project.check("json", &["--vectors=v.json", "--level=must"]).fails(&[]).findings("level"),
+        ["must", "should"]
+    );
+}

@@ -28,8 +28,14 @@ impl Fitted {
         }
         let (mut masked, mut bytes) = (HashSet::new(), 0);
         for observed in answers.iter().filter(|it| it.level.is_some()) {
+            let is_accepted = || {
+                places(observed.account_in(&self.model()).unwrap_or(0))
+                    .all(|place| self.parts[place].id.is_some())
+            };
             if bytes > MOST_BYTES {
                 break;
+            } else if self.is_pinned && is_accepted() {
+                continue;
             } else if let Some(input) = self.without_unexplained_tokens(observed) {
                 let length = input.len();
                 bytes += length * usize::from(masked.insert(input));

@@ -89,7 +89,7 @@ impl Fault<'_> {
         let is_plainer =
             self.outline.rarest <= Family::Gap && other.outline.rarest > Family::Gap && !other.is_patch();
         match (self.beside >> other.place & 1 == 1, self.topics().iter().any(is_shared)) {
-            _ if is_plainer || !self.is_patch() => None,
+            _ if is_plainer || !self.is_patch() || self.part.level() > other.part.level() => None,
             (true, true) => Some(Closeness::UnderliesWithOneTopic),
             (true, false) => Some(Closeness::Underlies),
             _ if self.part.needs_length() || other.part.needs_length() => None,

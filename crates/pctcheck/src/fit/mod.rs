@@ -63,6 +63,8 @@ pub struct Fitted {
     unfitted_choices: HashSet<Vec<u8>>,
     /// The kinds of token whose unexplained answer has had a search of its own.
     searched_alone: HashSet<Class>,
+    /// Whether digests pin the answers that a baseline leaves unexplained, so that nothing new can hide there.
+    pub is_pinned: bool,
     /// It rises whenever the model, or what counts as a fault in it, changes.
     pub revision: usize,
 }
@@ -89,7 +91,17 @@ impl Fitted {
     /// The reference alone. Before the first search, `sample_size` inputs of each quick sweep are asked.
     pub fn new(reference: Reference, sample_size: usize) -> Self {
         let (parts, evidence, searches, unfitted_choices, searched_alone, revision) = Default::default();
-        Self { reference, parts, evidence, sample_size, searches, unfitted_choices, searched_alone, revision }
+        Self {
+            is_pinned: false,
+            reference,
+            parts,
+            evidence,
+            sample_size,
+            searches,
+            unfitted_choices,
+            searched_alone,
+            revision,
+        }
     }
 
     /// Goes back to the reference alone. What the subject has answered stays known.

@@ -64,9 +64,9 @@ impl Part {
         !self.examples.is_empty()
     }
 
-    /// Its first example, or for a choice its witness.
+    /// The first of its worst examples, or for a choice its witness.
     pub fn shown_by(&self) -> &Observed {
-        self.examples.first().unwrap_or(&self.witness)
+        self.examples.iter().find(|it| it.level == self.level()).unwrap_or(&self.witness)
     }
 
     pub fn level(&self) -> Option<Level> {
