@@ -77,14 +77,8 @@ impl Outline {
     }
 
     /// Orders inputs from ordinary data to exotic, then by size. A fault in a value reads better than in a name.
-    pub fn rank(&self, input: &[u8]) -> (bool, Family, usize, bool, Vec<u8>) {
-        (
-            self.is_long || self.has_reserved_name,
-            self.rarest,
-            input.len(),
-            !input.starts_with(b"k"),
-            input.into(),
-        )
+    pub fn plainness(&self, input: &[u8]) -> impl Ord + use<> {
+        (self.is_long || self.has_reserved_name, self.rarest, input.len(), !input.starts_with(b"k"))
     }
 
     /// What to call such inputs: in an id, and in a sentence, where `{}` stands for their [`Self::member`]s.
@@ -142,7 +136,7 @@ fn together(classes: &[Class]) -> (String, String) {
     let kinds: BTreeSet<_> = classes.iter().map(part).collect();
     let (ids, words): (Vec<_>, Vec<_>) = kinds.into_iter().rev().take(2).map(|(_, named)| named).unzip();
     match (&ids[..], &words[..]) {
-        ([id], [words]) => (format!("repeated-{id}"), format!("{words} when repeated")),
+        ([id], [words]) => (format!("repeated-{id}"), format!("{words} more than once")),
         _ => (ids.join("-with-"), words.join(" together with ")),
     }
 }

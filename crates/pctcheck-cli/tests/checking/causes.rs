@@ -40,6 +40,16 @@ fn a_headline_is_the_rule_that_predicts_the_answers() {
             &["decodes no escape in a name", "decodes each value twice"],
         ),
         (parser, "P(x, (name) => F(name).replace(/[ .]/g, '_'))", &["reads space . as _ in names"]),
+        (
+            parser,
+            "x.replace(/&$/, '').split('&').flatMap((piece) => piece ? P(piece) : x ? [['', '']] : [])",
+            &["makes a pair of an empty piece between ampersands, except at the end"],
+        ),
+        (
+            "whatwg/set-pathname",
+            r"((url) => (url.pathname = /^[/\\]/.test(x) ? x : '/' + x, url.pathname.replaceAll('^', '%5E')))(new URL('https://example.test/'))",
+            &["drops \\t \\n \\r, which shows beside /"],
+        ),
         (parser, "P(x).slice(0, 3)", &["keeps only the first 3 pairs"]),
         (parser, "P(x).sort((a, b) => a[0].localeCompare(b[0]))", &["changes the order of pairs"]),
         (
@@ -60,6 +70,20 @@ fn a_headline_is_the_rule_that_predicts_the_answers() {
             "{expression}"
         );
     }
+}
+
+#[test]
+fn a_fault_on_valid_text_is_not_lost_among_faults_on_invalid_utf8() {
+    let Some(project) = Project::with("node") else { return };
+    // It checks no continuation byte, and has no branch for four bytes.
+    let decode = r"x.replace(/%[ef].%..%..|%[cd].%..|%[0-7][0-9a-f]/gi, (text) => {
+        const [a, b, c] = B(text), count = text.length / 3;
+        if (B(text).length != count) return text;
+        return String.fromCharCode([a, (a & 31) << 6 | b & 63, (a & 15) << 12 | (b & 63) << 6 | c & 63][count - 1]);
+    })";
+    let outcome = project.node("rfc3986/decode-utf8", decode, &["--setup", SETUP]);
+    assert_eq!(outcome.findings("input")[0], "%F0%9F%98%80");
+    assert!(outcome.findings("cause").contains(&"misdecodes-overlong-utf8".into()), "{}", outcome.stdout);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Which departures are one cause: those that one mistake in the code would make.
 
+use std::cmp::Reverse;
+
 use super::evidence::Observed;
 use super::kinship::{Closeness, Fault};
 use super::{Fitted, model_of, places};
@@ -26,6 +28,7 @@ impl Fitted {
                 it.part.departure.is_unexplained(),
                 it.is_patch(),
                 it.part.witness.input.len(),
+                Reverse(if it.is_patch() { it.part.reach } else { 0 }),
             )
         });
         // Each fault has the number of the first fault of its cause. Causes that a baseline tells apart stay apart.

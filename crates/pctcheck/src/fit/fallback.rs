@@ -11,6 +11,7 @@ use crate::model::condition::{Condition, Elsewhere, Side};
 use crate::model::symbol::{Symbol, Symbols};
 use crate::model::{Departure, Extent, Rule, Scope, Site, Stage};
 use crate::outline::Outline;
+use crate::token::Family;
 
 /// From this many unexplained departures on, each takes in whole families, and then only one of them.
 const COARSER_FROM: [usize; 2] = [10, 24];
@@ -52,9 +53,12 @@ impl Fitted {
     pub(super) fn mark_unexplained(&mut self, witness: &Observed) {
         let (model, outline, explained) = (self.model(), self.outline(witness), self.explained());
         let mut sites = model.sites(&witness.input);
+        // Escapes from %80 up tell valid text from invalid only when they are read as UTF-8.
+        let has_bytes = self.reference.has_utf8_stage() && outline.has_a(Family::BadUtf8);
+        let telling_stage = if has_bytes { Stage::Utf8 } else { Stage::Before };
         sites.sort_by_cached_key(|site| {
             (
-                site.stage != Stage::Before,
+                site.stage != telling_stage,
                 Reverse((symbols(site).first().map(|&it| rarity(it)), site.text.len())),
             )
         });

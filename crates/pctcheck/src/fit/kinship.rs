@@ -52,11 +52,19 @@ impl Fault<'_> {
         let asks = condition
             .complexity()
             .saturating_sub(usize::from(condition.is_anchored() || condition.bad_escape));
-        let is_special = asks > 0 || action.has_constant() && !condition.symbols().is_subset(&classes::ASCII);
+        let needs_company = condition.row.is_empty() && self.outline.classes.len() > 1;
+        let is_special = asks > 0
+            || needs_company
+            || action.has_constant() && !condition.symbols().is_subset(&classes::ASCII);
         *action == Action::Unexplained
             || self.part.has_exceptions
             || action.has_constant() && extent.takes_a_few_more()
             || !condition.is_word() && (asks > 1 || is_special && self.beside != 0)
+    }
+
+    fn has_a_true_action(&self) -> bool {
+        let rule = self.part.departure.rule();
+        rule.is_some_and(|rule| rule.action != Action::Unexplained && !rule.action.has_constant())
     }
 
     fn rejects(&self) -> bool {
@@ -86,15 +94,23 @@ impl Fault<'_> {
         let is_in_both =
             |own: &Class| other.outline.classes.iter().any(|theirs| broadly(own) == broadly(theirs));
         // What goes wrong on ordinary data is more than a detail of what goes wrong on bad input.
-        let is_plainer =
-            self.outline.rarest <= Family::Gap && other.outline.rarest > Family::Gap && !other.is_patch();
-        match (self.beside >> other.place & 1 == 1, self.topics().iter().any(is_shared)) {
+        let is_plainer = self.outline.rarest <= Family::Gap
+            && other.outline.rarest > Family::Gap
+            && (!other.is_patch() || other.outline.has_a_bad_escape());
+        let has_one_topic = self.topics().iter().any(is_shared)
+            || self.outline.classes.len() > 1 && self.outline.noun() == other.outline.noun();
+        // An unexplained departure is drawn wide, and so lies under much that it has nothing to do with.
+        let underlies = self.beside >> other.place & 1 == 1
+            && !(other.part.departure.is_unexplained() && self.has_a_true_action());
+        match (underlies, has_one_topic) {
             _ if is_plainer || !self.is_patch() || self.part.level() > other.part.level() => None,
             (true, true) => Some(Closeness::UnderliesWithOneTopic),
             (true, false) => Some(Closeness::Underlies),
             _ if self.part.needs_length() || other.part.needs_length() => None,
             (false, true) if !other.is_patch() && self.rejects() != other.rejects() => None,
             (false, true) => Some(Closeness::OneTopic),
+            // Each says what is done, even if other faults get in its way.
+            _ if self.has_a_true_action() && other.has_a_true_action() => None,
             _ => (other.is_patch() && self.outline.classes.iter().any(is_in_both))
                 .then_some(Closeness::OneTangle),
         }

@@ -155,13 +155,18 @@ impl Fitted {
             Vec::from_iter((0..self.parts.len()).map(|at| self.is_patch(at) || self.does_too_much(at)));
         let sound = self.parts.iter().zip(&is_guess).filter(|(_, is_guess)| !**is_guess);
         let latest = sound.map(|(part, _)| part.revision).max().unwrap_or(0);
-        let (count, mut is_guess) = (self.parts.len(), is_guess.into_iter());
-        self.parts.retain(|part| {
-            is_guess.next() == Some(false)
-                || part.id.is_some()
-                || !(since + 1..latest).contains(&part.revision)
-        });
-        self.revision += usize::from(self.parts.len() < count);
+        let is_early = |(part, is_guess): (&Part, bool)| {
+            is_guess && part.id.is_none() && (since + 1..latest).contains(&part.revision)
+        };
+        let early = Vec::from_iter(self.parts.iter().zip(is_guess).map(is_early));
+        if early.contains(&true) {
+            // A later mark would take in the inputs of those, and they would get no second search.
+            let is_new_mark =
+                |part: &Part| part.departure.is_unexplained() && part.id.is_none() && part.revision > since;
+            let mut early = early.into_iter();
+            self.parts.retain(|part| early.next() == Some(false) && !is_new_mark(part));
+            self.revision += 1;
+        }
     }
 
     /// Whether a plainer action would do at `place`, now that another departure does the rest.
@@ -208,6 +213,7 @@ impl Fitted {
         if observed.level.is_none() {
             return true;
         }
+        places(applied).for_each(|place| self.parts[place].reach += 1);
         let mut faults = places(applied).filter(|&place| self.parts[place].is_fault());
         let worst = faults.clone().filter_map(|place| self.parts[place].level()).max();
         match (faults.next(), faults.next(), places(applied).next_back()) {

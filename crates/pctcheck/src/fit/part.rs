@@ -1,6 +1,6 @@
 //! One departure of a fitted model, with the answers that show it.
 
-use std::collections::HashSet;
+use std::collections::hash_map::{Entry, HashMap};
 
 use super::evidence::Observed;
 use super::scattered::Template;
@@ -32,13 +32,15 @@ pub struct Part {
     /// The cause that a baseline has it under, or for a choice there an empty one.
     pub id: Option<String>,
     pub standing: Standing,
+    /// How many wrong answers it has accounted for.
+    pub(super) reach: usize,
     /// That of the model when it last changed.
     pub(super) revision: usize,
     /// How often it has been patched or replaced.
     pub(super) patches: usize,
     pub(super) template: Option<Template>,
-    /// The characters and kinds of token that its examples show.
-    pub(super) kinds: HashSet<(Option<u8>, Vec<Class>)>,
+    /// Its plainest example of each character and kind of token.
+    pub(super) kinds: HashMap<(Option<u8>, Vec<Class>), Observed>,
 }
 
 impl Part {
@@ -53,6 +55,7 @@ impl Part {
             has_exceptions,
             id,
             standing,
+            reach: 0,
             revision,
             patches,
             template,
@@ -80,7 +83,8 @@ impl Part {
             .is_some_and(|rule| rule.condition.min_length > 5 || rule.condition.min_pairs > 6)
     }
 
-    /// Keeps `observed` if it shows the departure on another character or kind of token than its examples do.
+    /// Keeps `observed` if it shows the departure on another character or kind of token than its examples do,
+    /// or more plainly.
     pub(super) fn add_example(&mut self, observed: &Observed, reference: &Reference) {
         let is_per_character = self.departure.rule().is_some_and(|rule| rule.condition.row.len() == 1);
         let is_full = !is_per_character
@@ -89,17 +93,31 @@ impl Part {
         if is_full || observed.input.len() > self.witness.input.len() + 9 || observed.level != self.level() {
             return;
         }
-        let [new, own] =
-            [observed, &self.witness].map(|it| Outline::of(&reference.profile, reference.strings, &it.input));
+        let outline = |it: &Observed| Outline::of(&reference.profile, reference.strings, &it.input);
+        let (new, own) = (outline(observed), outline(&self.witness));
         let size = |it: &Outline| it.classes.len() + it.letters.len();
         if size(&new) < size(&own) && self.witness.level.is_some() {
             self.witness = observed.clone();
             self.examples.insert(0, observed.clone());
         } else if size(&new) <= size(&own) && (size(&own) <= 1 || self.examples.len() < FEW_EXAMPLES) {
+            let plainness = new.plainness(&observed.input);
+            // A shorter one may lack the padding that keeps another fault out of it.
+            let is_plainer_than = |other: &Observed| {
+                other.input.len() == observed.input.len()
+                    && plainness < outline(other).plainness(&other.input)
+            };
             let kind =
                 |it: Outline| (it.member(), if it.member().is_some() { Vec::new() } else { it.classes });
-            self.kinds.insert(kind(own));
-            self.examples.extend(self.kinds.insert(kind(new)).then(|| observed.clone()));
+            self.kinds.entry(kind(own)).or_insert_with(|| self.witness.clone());
+            match self.kinds.entry(kind(new)) {
+                Entry::Vacant(free) => self.examples.push(free.insert(observed.clone()).clone()),
+                Entry::Occupied(mut taken) if is_plainer_than(taken.get()) => {
+                    let former = taken.insert(observed.clone());
+                    let places = self.examples.iter_mut().filter(|it| it.input == former.input);
+                    places.for_each(|it| *it = observed.clone());
+                }
+                Entry::Occupied(_) => {}
+            }
         }
     }
 

@@ -94,7 +94,14 @@ pub fn neighbours(rule: &Rule, layout: Layout) -> Vec<Rule> {
     };
     let (edge, condition) = (Symbols::one(EDGE), &rule.condition);
     if matches!(layout, Layout::Parser | Layout::Serializer) {
-        for scope in [Scope::Everywhere, Scope::Names, Scope::Values, Scope::FirstPair, Scope::LastPair] {
+        for scope in [
+            Scope::Everywhere,
+            Scope::Names,
+            Scope::Values,
+            Scope::FirstPair,
+            Scope::LastPair,
+            Scope::AllButTheLastPair,
+        ] {
             add(&|rule| rule.scope = scope);
         }
         for (scope, min_pairs) in
@@ -188,9 +195,10 @@ pub fn climb(
         for step in
             steps(&candidate).into_iter().filter(|step| witness.is_predicted_by(&step.added_to(model)))
         {
-            let merit = merit(model, trial, &step);
-            if merit > best {
-                (best, candidate) = (merit, step);
+            let plainness = -simplicity(&step.departure);
+            let least = best.0 + isize::from(plainness <= best.1);
+            if let Some(gain) = trial.gain_from(least, &step.variant_of(model)) {
+                (best, candidate) = ((gain, plainness), step);
             }
         }
         if best == before {

@@ -6,6 +6,9 @@ use super::evidence::Observed;
 use crate::model::symbol::Symbol;
 use crate::model::{Departure, Model};
 
+/// How many mended predictions it takes to make up for a broken one.
+const BREAKING: usize = 3;
+
 /// Observations, split by whether a model predicts them.
 #[derive(Default)]
 pub struct Trial {
@@ -76,8 +79,28 @@ impl Trial {
         self.broken_by(variant).map(|it| it.weight).sum()
     }
 
-    /// What `variant` gains. To break a prediction weighs more than to mend one.
+    /// What `variant` gains.
     pub fn gain(&self, variant: &Variant<'_>) -> isize {
-        self.mended(variant).cast_signed() - 3 * self.broken(variant).cast_signed()
+        self.gain_from(isize::MIN, variant).unwrap_or(isize::MIN)
+    }
+
+    /// The same, if it is at least `least`. Most variants fall short, which a few answers are enough to show.
+    pub fn gain_from(&self, least: isize, variant: &Variant<'_>) -> Option<isize> {
+        let touched = Vec::from_iter(self.missed.iter().filter(|it| it.is_touched_by(variant)));
+        let mut most = touched.iter().map(|it| it.weight).sum::<usize>().cast_signed();
+        let loss = |entry: Option<&Entry>, factor: usize| match entry {
+            Some(it) if !it.observed.is_predicted_by(&variant.model) => factor * it.weight,
+            _ => 0,
+        };
+        // The heaviest come last, and either side may be the one that tells.
+        let mut missed = touched.into_iter().rev();
+        let mut predicted = self.predicted.iter().rev().filter(|it| it.is_touched_by(variant));
+        while most >= least {
+            match (missed.next(), predicted.next()) {
+                (None, None) => return Some(most),
+                (missed, predicted) => most -= (loss(missed, 1) + loss(predicted, BREAKING)).cast_signed(),
+            }
+        }
+        None
     }
 }

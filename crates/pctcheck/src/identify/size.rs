@@ -14,8 +14,14 @@ const CHARACTER: [usize; 2] = [2, 4];
 const CAUSE: [usize; 2] = [5, 12];
 /// It also pays 1 for this many wrong answers, since one departure can turn an encoder into a decoder.
 const WRONG_ANSWERS: usize = 2;
-/// What it pays more for `%`, in an encoder and in a decoder. One that leaves `%25` makes an IRI, not data.
-const PERCENT: [usize; 2] = [6, 400];
+/// One declaration covers a whole set, so characters beyond these cost half.
+const FULL_PRICE_CHARACTERS: usize = 4;
+/// A wrong answer for a character beyond ASCII stands for this many, as few of those are asked.
+const NON_ASCII: usize = 4;
+/// What it pays more for a raw `%` or `/`, which tell what kind of text an encoder is for.
+const TELLING_CHARACTER: usize = 8;
+/// A decoder that leaves `%25` makes an IRI, not data.
+const ESCAPED_PERCENT: usize = 400;
 
 /// A profile that a function might have.
 pub struct Candidate {
@@ -76,19 +82,28 @@ fn differing<'a>(profile: &Profile, strings: Strings, cases: &'a [Case]) -> Vec<
 impl Candidate {
     /// With what the sampled `cases` show of single characters.
     pub fn of(profile: Profile, strings: Strings, cases: &[Case]) -> Option<Self> {
-        let (mut all, mut wrong, mut size) = (Contract::default(), Contract::default(), 0);
+        let (mut all, mut wrong, mut counts) = (Contract::default(), Contract::default(), [0; 2]);
         let before = differing(&profile, strings, cases);
         for c in (0..0x80).map(char::from) {
             let Some((set, verdict)) = set_for(c, &profile, strings, &before) else { continue };
             let is_wrong = verdict > Verdict::Allowed;
             set(&mut all).push(c);
             set(&mut wrong).extend(is_wrong.then_some(c));
-            size += CHARACTER[usize::from(is_wrong)];
-            size += usize::from(c == '%') * PERCENT[usize::from(profile.role() == Role::Decodes)];
+            counts[usize::from(is_wrong)] += 1;
         }
+        let cost = |at: usize| CHARACTER[at] * (counts[at] + counts[at].min(FULL_PRICE_CHARACTERS)) / 2;
+        let mut size = cost(0) + cost(1);
+        size += TELLING_CHARACTER * wrong.keeps.matches(['%', '/']).count();
+        let leaves_percent = |case: &Case| case.input == b"%25" && case.answer.data() == Some(b"%25");
+        size += ESCAPED_PERCENT
+            * usize::from(profile.role() == Role::Decodes && cases.iter().any(leaves_percent));
         let adjusted = also_declaring(&profile, &all).ok()?;
         let left = differing(&adjusted, strings, cases);
-        let faults = left.iter().filter(|(_, verdict)| *verdict > Verdict::Allowed).count();
+        let weight = |(case, _): &(&Case, Verdict)| match pct_codec::decode(&case.input) {
+            text if str::from_utf8(&text).is_ok_and(|text| !text.is_ascii()) => NON_ASCII,
+            _ => 1,
+        };
+        let faults: usize = left.iter().filter(|(_, verdict)| *verdict > Verdict::Allowed).map(weight).sum();
         let covered = cases.iter().filter(|case| profile.covers(&case.input, strings)).count();
         // Each fault among few cases stands for many.
         size += if 2 * covered < cases.len() { 3 * CAUSE[1] * faults } else { 0 };

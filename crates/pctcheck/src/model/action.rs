@@ -250,7 +250,8 @@ pub fn with_hex(text: &[u8], change: fn(&mut [u8])) -> Vec<u8> {
 }
 
 pub fn has_a_bad_escape(text: &[u8]) -> bool {
-    text.contains(&b'%') && decode_strictly(text).is_none()
+    let is_bad = |text: &str| pct_codec::decode_utf8(text).is_err();
+    text.contains(&b'%') && text.utf8_chunks().any(|chunk| is_bad(chunk.valid()))
 }
 
 fn decode_strictly(text: &[u8]) -> Option<Vec<u8>> {

@@ -73,6 +73,15 @@ pub static NAMED: LazyLock<Vec<(Symbols, String)>> = LazyLock::new(|| {
         (chars(0x800, 0xFFFF), "three-byte characters"),
         (chars(0x80, 0x7FF), "two-byte characters"),
         (chars(0x80, 0xFF), "U+0080 to U+00FF"),
+        (chars(0x80, 0x9F), "C1 controls"),
+        (Symbols::of([0x200E..=0x200F, 0x202A..=0x202E]), "bidi controls"),
+        (
+            Symbols::of(
+                (0..=16).map(|plane| plane << 16 | 0xFFFE..=plane << 16 | 0xFFFF).chain([0xFDD0..=0xFDEF]),
+            ),
+            "noncharacters",
+        ),
+        (Symbols::of([0xE000..=0xF8FF, 0xF0000..=0xFFFFD, 0x100000..=0x10FFFD]), "private-use characters"),
         (SURROGATES.clone(), "a lone surrogate"),
         (Symbols::of([0xD800..=0xDBFF]), "a lone high surrogate"),
         (Symbols::of([0xDC00..=0xDFFF]), "a lone low surrogate"),

@@ -59,6 +59,7 @@ pub enum Scope {
     Values,
     FirstPair,
     LastPair,
+    AllButTheLastPair,
 }
 
 impl Scope {

@@ -70,6 +70,7 @@ impl Field {
             Scope::Everywhere => true,
             Scope::FirstPair => self.is_first,
             Scope::LastPair => self.is_last,
+            Scope::AllButTheLastPair => !self.is_last,
             scope => scope == self.scope,
         }
     }
@@ -121,11 +122,6 @@ impl<'a> Run<'a> {
         if text.len() < condition.min_length
             || field.pairs < condition.min_pairs
             || condition.repeated_name && !field.is_repeated
-            || condition
-                .changed_by
-                .as_ref()
-                .is_some_and(|it| it.apply(text, unconverted).is_ok_and(|same| same == text))
-            || condition.bad_escape && !has_a_bad_escape(unconverted)
         {
             return Ok(Vec::new());
         } else if condition.row.is_empty() {
@@ -149,8 +145,15 @@ impl<'a> Run<'a> {
                 }
             }
         }
-        if rule.action == Action::Unexplained {
-            self.unexplained |= Bits::from(!spans.is_empty()) << index;
+        // These cost most, so they are tested last.
+        let is_idle = |action: &Action| action.apply(text, unconverted).is_ok_and(|same| same == text);
+        if spans.is_empty()
+            || condition.changed_by.as_ref().is_some_and(is_idle)
+            || condition.bad_escape && !has_a_bad_escape(unconverted)
+        {
+            return Ok(Vec::new());
+        } else if rule.action == Action::Unexplained {
+            self.unexplained |= 1 << index;
             return Ok(Vec::new());
         }
         let mut edits = Vec::with_capacity(spans.len());

@@ -218,10 +218,12 @@ impl Phrase<'_> {
         match self.rule.scope {
             Scope::FirstPair => words += " in the first pair",
             Scope::LastPair => words += " in the last pair",
+            Scope::AllButTheLastPair => words += ", except at the end",
             _ => {}
         }
         if condition.bad_escape && !condition.row.is_empty() {
-            words += " beside a bad escape";
+            words +=
+                if condition.elsewhere.is_empty() { " beside a bad escape" } else { ", and a bad escape" };
         }
         if condition.repeated_name {
             words += " where a name is repeated";

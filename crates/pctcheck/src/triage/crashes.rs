@@ -142,7 +142,9 @@ impl Crashes {
                 group.standing = Standing::Spread(Observation::of(&examiner.profile, witness.clone()));
             }
             group.witnesses.push(witness);
-            group.witnesses.sort_by_cached_key(|case| outline(examiner, case).rank(&case.input));
+            group.witnesses.sort_by_cached_key(|case| {
+                (outline(examiner, case).plainness(&case.input), case.input.clone())
+            });
         }
         Ok(Some(cause))
     }

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 
 use super::Triage;
+use super::headline::headline;
 use super::named::Cause;
 use crate::examiner::Examiner;
 use crate::finding::{Example, Finding, UNSTABLE};
 use crate::fit::evidence::Observed;
 use crate::fit::{Part, Standing, places};
-use crate::model::words;
 use crate::outline::Outline;
 use crate::profile::Level;
-use crate::token::{Class, Family, Gap, Token, significant};
-use crate::value::{Value, show};
+use crate::token::{Family, Token, significant};
+use crate::value::Value;
 
 impl Triage {
     /// The findings, the most harmful first.
@@ -44,22 +44,31 @@ impl Triage {
             finding.parts.first().is_some_and(|&place| self.fitted.parts[place].departure.keeps_the_data());
         let is_exotic = outline.is_long || outline.has_reserved_name || outline.rarest > Family::Gap;
         let is_rejection = matches!(finding.example.actual, Value::Error(_));
-        (Reverse(finding.level), keeps_the_data, is_exotic, is_rejection, outline.rank(&input))
+        (Reverse(finding.level), keeps_the_data, is_exotic, is_rejection, outline.plainness(&input), input)
     }
 
     fn finding(&self, examiner: &Examiner, cause: Vec<usize>) -> Finding {
-        let (fitted, lead) = (&self.fitted, &self.fitted.parts[cause[0]]);
-        let is_told = |place: usize| {
-            place == cause[0]
-                || fitted.is_patch(place) == fitted.is_patch(cause[0])
-                    && fitted.parts[place].departure.is_unexplained() == lead.departure.is_unexplained()
-        };
-        let told = Vec::from_iter(cause.iter().copied().filter(|&place| is_told(place)));
-        let departures = Vec::from_iter(told.iter().map(|&place| fitted.wrong_side_of(place)));
-        let told = Vec::from_iter(told.into_iter().map(|place| &fitted.parts[place]));
+        let fitted = &self.fitted;
+        let parts = || cause.iter().map(|&place| &fitted.parts[place]);
+        let is_accepted = |part: &Part| matches!(part.standing, Standing::Accepted);
+        // Where an accepted cause has spread, that is what the reader needs to see.
+        let news = cause.iter().find_map(|&place| match &fitted.parts[place].standing {
+            Standing::Spread(observed) => Some((place, observed)),
+            Standing::New if parts().any(is_accepted) => {
+                Some(place).zip(fitted.parts[place].examples.first())
+            }
+            _ => None,
+        });
+        let told = self.told_with(news.map_or(cause[0], |(place, _)| place), &cause);
         let mut examples = self.examples(&cause, &told);
+        if let Some((_, news)) = news {
+            examples.retain(|other| other.input != news.input);
+            examples.insert(0, news.clone());
+        }
+        let departures = Vec::from_iter(told.iter().map(|&place| fitted.wrong_side_of(place)));
         let outline = fitted.outline(&examples[0]);
-        let level = told.iter().filter_map(|part| part.level()).max().unwrap_or(Level::Must);
+        let level = told.iter().filter_map(|&place| fitted.parts[place].level()).max().unwrap_or(Level::Must);
+        let level = level.max(examples[0].level.unwrap_or(level));
         let example = examiner.example(&examples[0].case());
         let named = Cause {
             profile: &examiner.profile,
@@ -71,26 +80,8 @@ impl Triage {
         let name = named.name();
         let clause = examiner.profile.clause_on(&examples[0].input, examiner.strings, &outline.classes);
         let clause = name.clause.filter(|_| !clause.is_empty()).map_or(clause, String::from);
-
-        let has_exceptions = told.iter().any(|part| part.has_exceptions);
-        let is_vague = lead.departure.is_unexplained() && (has_exceptions || told.len() > 1);
-        let words = words::describe(&departures, has_exceptions, &fitted.reference);
-        let summary = (words.filter(|_| !is_vague || lead.needs_length()))
-            .unwrap_or_else(|| plain_summary(&example, &outline, examiner.profile.is_comparison()));
-        let parts = || cause.iter().map(|&place| &fitted.parts[place]);
-        let is_accepted = |part: &Part| matches!(part.standing, Standing::Accepted);
-        // Where an accepted cause has spread, that is what the reader needs to see.
-        let news = parts().find_map(|part| match &part.standing {
-            Standing::Spread(observed) => Some(observed),
-            Standing::New if parts().any(is_accepted) => part.examples.first(),
-            _ => None,
-        });
-        if let Some(news) = news {
-            examples.retain(|other| other.input != news.input);
-            examples.insert(0, news.clone());
-        }
-        let level = level.max(examples[0].level.unwrap_or(level));
-        let id = lead.id.clone().filter(|id| !id.is_empty()).unwrap_or(name.id);
+        let summary = headline(fitted, &told, &departures, &examples[0], &example);
+        let id = fitted.parts[cause[0]].id.clone().filter(|id| !id.is_empty()).unwrap_or(name.id);
         let examples = examples.iter().map(|it| examiner.example(&it.case())).collect();
         let known = parts().all(is_accepted);
         Finding {
@@ -101,12 +92,20 @@ impl Triage {
         }
     }
 
+    /// `lead`, and the other parts of `cause` that say as much as it does.
+    fn told_with(&self, lead: usize, cause: &[usize]) -> Vec<usize> {
+        let kind =
+            |place: usize| (self.fitted.is_patch(place), self.fitted.parts[place].departure.is_unexplained());
+        let others = cause.iter().copied().filter(|&place| place != lead && kind(place) == kind(lead));
+        [lead].into_iter().chain(others).collect()
+    }
+
     /// The examples of the `told` parts of `cause`, the plainest first.
-    fn examples(&self, cause: &[usize], told: &[&Part]) -> Vec<Observed> {
+    fn examples(&self, cause: &[usize], told: &[usize]) -> Vec<Observed> {
         let (fitted, model) = (&self.fitted, self.fitted.model());
         let mut all = Vec::new();
-        for part in told {
-            let mut own = part.examples.clone();
+        for &place in told {
+            let mut own = fitted.parts[place].examples.clone();
             own.sort_by_cached_key(|it| {
                 let applied = || places(it.account_in(&model).unwrap_or(0));
                 let others =
@@ -123,7 +122,9 @@ impl Triage {
                     others.count(),
                     outline.classes.len(),
                     tokens.iter().map(length).sum::<usize>() + outline.letters.len(),
-                    outline.rank(&it.input),
+                    outline.plainness(&it.input),
+                    outline.classes.iter().map(|class| class.family()).min(),
+                    it.input.clone(),
                 )
             });
             all.extend(own);
@@ -145,23 +146,5 @@ impl Triage {
             hint: hint.into(),
             ..Finding::new(UNSTABLE.into(), Level::Must, summary, String::new(), vec![example])
         })
-    }
-}
-
-/// All that one example shows, for a cause that no short sentence describes.
-fn plain_summary(example: &Example, outline: &Outline, is_comparison: bool) -> String {
-    let verb = match (&example.expected, &example.actual) {
-        (_, Value::Fault(_)) => "fails on",
-        (Value::Error(_), Value::Error(_)) => "gives another error for",
-        (_, Value::Error(_)) => "rejects",
-        (Value::Error(_), _) => "accepts",
-        _ if is_comparison => "gives another answer for",
-        _ => "gives a wrong answer for",
-    };
-    let noun = outline.noun().1.replace("{}", &show::characters(outline.member()));
-    match outline.classes[..] {
-        _ if outline.is_long => format!("{verb} some long inputs"),
-        [Class::Gap(Gap::EmptyInput)] => format!("{verb} {noun}"),
-        _ => format!("{verb} some inputs that have {noun}"),
     }
 }

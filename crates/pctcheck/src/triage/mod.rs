@@ -3,6 +3,7 @@
 mod crashes;
 mod findings;
 mod hazard;
+mod headline;
 mod named;
 mod stored;
 

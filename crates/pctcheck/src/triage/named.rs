@@ -187,7 +187,7 @@ const NAMED: &[Named] = &[
         |c| !c.encodes() && c.gives_up() && c.outline.has_a_bad_escape())
         .hint("a bad escape must not keep the others from being decoded").only_if(|c| !c.accepts()).citing(ESCAPE_SYNTAX),
     cause("non-ascii-beside-bad-escape", "corrupts raw non-ASCII text in a value that has a bad escape",
-        |c| c.is_wrong_value() && c.outline.has_a(Family::NonAscii) && c.outline.has_a_bad_escape())
+        |c| c.is_wrong_value() && c.outline.has_a_bad_escape() && (c.outline.has_a(Family::NonAscii) || c.row().overlaps(&NON_ASCII)))
         .hint("turn the text into UTF-8 first, then decode the bytes").only_if(|c| does!(c, LowByte)).citing(ESCAPE_SYNTAX),
     cause("non-ascii-beside-escape", "mishandles a value that has both an escape and raw non-ASCII text",
         |c| c.is_wrong_value() && c.outline.has_a(Family::NonAscii) && c.outline.has_a(Family::Escape))
