@@ -46,9 +46,9 @@ fn a_headline_is_the_rule_that_predicts_the_answers() {
             &["makes a pair of an empty piece between ampersands, except at the end"],
         ),
         (
-            "whatwg/set-pathname",
-            r"((url) => (url.pathname = /^[/\\]/.test(x) ? x : '/' + x, url.pathname.replaceAll('^', '%5E')))(new URL('https://example.test/'))",
-            &["drops \\t \\n \\r, which shows beside /"],
+            "whatwg/set-hash",
+            r"((url) => (url.hash = x.replace(/[\t\n\r]/g, ''), url.hash))(new URL('https://example.test/'))",
+            &[r"drops \t \n \r, which shows beside #"],
         ),
         (parser, "P(x).slice(0, 3)", &["keeps only the first 3 pairs"]),
         (parser, "P(x).sort((a, b) => a[0].localeCompare(b[0]))", &["changes the order of pairs"]),

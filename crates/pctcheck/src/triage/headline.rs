@@ -36,12 +36,12 @@ fn company(fitted: &Fitted, departure: &Departure, plainest: &Observed) -> Optio
         rule.extent == Extent::Match
             && rule.action != Action::Unexplained
             && rule.condition.row.len() == 1
-            && rule.condition.complexity() == 0
+            && !rule.condition.bad_escape
     })?;
     let mut sites = fitted.model().sites(&plainest.input).into_iter().filter(|site| site.stage == *stage);
     let site = sites.find(|site| !condition.matches(&site.pieces).is_empty())?;
     let symbols: Symbols = site.pieces.iter().map(|piece| piece.symbol).collect();
-    let others = symbols.without(&condition.symbols()).without(&classes::LETTERS).without(&classes::DIGITS);
+    let others = symbols.without(&condition.mentioned()).without(&classes::LETTERS).without(&classes::DIGITS);
     let reference = &fitted.reference;
     (!others.is_empty() && fitted.outline(plainest).classes.len() > 1)
         .then(|| nouns::of_symbols(&others, reference.reading(*stage), reference.layout))
