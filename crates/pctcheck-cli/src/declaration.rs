@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use pctcheck::profile::Via;
+use pctcheck::profile::{Pattern, Via};
 use pctcheck::{Contract, Error, Profile, Result, Subject};
 use pctcheck_subjects::Spec;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -58,6 +58,12 @@ pub struct Declaration {
     /// Characters whose escapes it does not decode
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, help_heading = "Its own contract")]
     pub leaves_escaped: Option<String>,
+    /// Further characters whose escapes it decodes, such as '[!*]'
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Its own contract")]
+    pub decodes: Option<Pattern>,
+    /// It rejects each input in which this is found, such as '^$'
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Its own contract")]
+    pub rejects: Option<Pattern>,
     /// The error classes that it rejects with; any other is a fault
     #[arg(long, value_name = "CLASS", value_delimiter = ',', help_heading = "Its own contract")]
     #[serde(deserialize_with = "one_or_many")]
@@ -65,6 +71,12 @@ pub struct Declaration {
     /// Characters that are structure to it; inputs with them are withheld
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, help_heading = "Its own contract")]
     pub structure: Option<String>,
+    /// Characters that it trims, such as '\s'; inputs with them at an end are withheld
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Its own contract")]
+    pub trims: Option<Pattern>,
+    /// Names that it ignores, such as '__proto__|constructor'; they are withheld
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Its own contract")]
+    pub ignores: Option<Pattern>,
     /// Its longest input, in bytes
     #[arg(long, value_name = "N", help_heading = "Its own contract")]
     pub max_length: Option<usize>,
@@ -74,7 +86,7 @@ pub struct Declaration {
     /// It has one value for each name
     #[arg(long, help_heading = "Its own contract")]
     pub unique_names: bool,
-    /// The expression puts `x` in a whole URL: url-path, url-query or url-fragment
+    /// The expression puts `x` in a whole URL: url-path, url-query or url-fragment. With whole-url, `x` and the answer are whole URLs
     #[arg(long, value_name = "PART", value_parser = via, help_heading = "Its own contract")]
     pub via: Option<Via>,
 }
@@ -171,6 +183,10 @@ impl Declaration {
                 self.rejects_with.clone()
             },
             structure: self.structure.clone().unwrap_or(own.structure),
+            decodes: self.decodes.clone().or(own.decodes),
+            rejects: self.rejects.clone().or(own.rejects),
+            trims: self.trims.clone().or(own.trims),
+            ignores: self.ignores.clone().or(own.ignores),
             max_length: self.max_length.or(own.max_length),
             max_pairs: self.max_pairs.or(own.max_pairs),
             unique_names: self.unique_names || own.unique_names,

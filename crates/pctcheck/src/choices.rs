@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use crate::alphabet::{self, SPECIAL_CHARS, escaped};
+use crate::envelope::Setting;
 use crate::examiner::{Case, Examiner};
 use crate::finding::Choice;
 use crate::outline::noun;
 use crate::profile::Role;
-use crate::token::{Class, Family, Script, leading_token, significant};
+use crate::token::{Class, Family, Script, Token, leading_token, significant};
 use crate::value::show;
-use crate::value::{Takes, Value, pairs};
+use crate::value::{Strings, Takes, Value, pairs};
 use crate::{Profile, Verdict};
 
 /// A choice that is not about one token.
@@ -33,6 +34,9 @@ const fn structural(
 const STRUCTURAL: &[Structural] = &[
     structural("whatwg/form-parse", b"?k=v", ["keeps", "drops"], "a leading ?"),
     structural("whatwg/form-parse", b"k", ["gives an empty value for", "gives null for"], "a name without ="),
+    structural("common/form-parse", b"?k=v", ["keeps", "drops"], "a leading ?"),
+    structural("common/form-parse", b"k", ["gives an empty value for", "gives null for"], "a name without ="),
+    structural("rfc8187/decode", b"ISO-8859-1''x", ["reads", "rejects"], "ISO-8859-1"),
     structural("common/form-serialize", b"x\xFEv\xFFk\xFEv", ["keeps", "changes"], "the order of names"),
     structural("rfc3986/path-split", b"/x/k", ["drops", "gives an empty segment for"], "a leading slash"),
     structural("rfc3986/normalize", b"x/../k", ["keeps", "removes"], "dot segments"),
@@ -64,9 +68,10 @@ pub fn questions(profile: &Profile) -> Vec<Vec<u8>> {
         texts.extend(texts.iter().flat_map(beside).collect::<Vec<_>>());
     }
     let frame = profile.frame();
-    texts
+    let places = frame.places(if profile.syntax().envelope.has_settings() { 2 } else { 1 });
+    places
         .iter()
-        .map(|text| frame.value(text))
+        .flat_map(|&place| texts.iter().map(move |text| frame.put(place, text)))
         .chain(structural_for(profile).map(|question| question.input.into()))
         .collect()
 }
@@ -75,29 +80,54 @@ pub fn questions(profile: &Profile) -> Vec<Vec<u8>> {
 pub fn choices(examiner: &Examiner, cases: &[Case]) -> Vec<Choice> {
     let mut cases: Vec<_> = cases.iter().filter(|case| !case.is_wrong()).collect();
     cases.sort_by_key(|case| case.input.len());
+    // What it does in the usual setting goes without saying in the others.
+    let (profile, usual) = (&examiner.profile, examiner.profile.frame().value(b""));
+    let setting = |input: &[u8]| profile.open(input).map(|opened| opened.setting);
+    cases.sort_by_key(|case| setting(&case.input) != setting(&usual));
     let mut found = BTreeMap::new();
     for case in cases {
-        let (behaviour, (topic, kind)) =
-            match structural_for(&examiner.profile).find(|question| question.input == case.input) {
-                Some(question) => (
-                    question.behaviours[usize::from(case.verdict != Verdict::Right)],
-                    (question.topic.into(), question.topic.into()),
-                ),
-                None => match topic(&examiner.profile, case).filter(|_| is_open(examiner, case)) {
-                    Some(topic) => (behaviour(&examiner.profile, case), topic),
-                    None => continue,
-                },
-            };
+        let structural = structural_for(profile).find(|question| question.input == case.input);
+        let (behaviour, (topic, kind)) = match structural {
+            Some(question) => (
+                question.behaviours[usize::from(case.verdict != Verdict::Right)],
+                (question.topic.into(), question.topic.into()),
+            ),
+            None => match about_a_token(examiner, case) {
+                Some(choice) => choice,
+                None => continue,
+            },
+        };
+        let unusual =
+            setting(&case.input).filter(|own| Some(*own) != setting(&usual) && structural.is_none());
+        let place = unusual.map_or(String::new(), |setting| format!(" {}", setting.words()));
         found.entry((behaviour, topic.clone())).or_insert_with(|| Choice {
-            summary: format!("{behaviour} {topic}"),
+            summary: format!("{behaviour} {topic}{place}"),
             behaviour,
-            topic,
-            kind,
+            topic: topic + &place,
+            kind: kind + &place,
             input: examiner.value(&case.input),
             actual: case.answer.clone(),
         });
     }
     found.into_values().collect()
+}
+
+/// What the subject does in `case` and to what, if that is a choice.
+fn about_a_token(examiner: &Examiner, case: &Case) -> Option<(&'static str, (String, String))> {
+    let describe = |profile: &Profile, case: &Case| {
+        let topic = topic(profile, case).filter(|_| is_open(profile, examiner.strings, case))?;
+        Some((behaviour(profile, case), topic))
+    };
+    let Some(opened) = examiner.profile.open(&case.input) else { return describe(&examiner.profile, case) };
+    // Any input may be rejected there, which is one choice and not one for each token.
+    let is_malformed = |token: &Token| token.class.family() == Family::Malformed;
+    if opened.setting == Setting::Latin1
+        && !opened.profile.syntax().tokens(opened.text()).iter().any(is_malformed)
+    {
+        return None;
+    }
+    let (input, answer) = (opened.text().into(), opened.unwrap(&case.answer)?);
+    describe(&opened.profile, &Case { input, answer, verdict: case.verdict })
 }
 
 /// The text of a question or of its answer, without the pair or the prefix around it.
@@ -109,8 +139,7 @@ fn unframed<'a>(profile: &Profile, text: &'a [u8]) -> &'a [u8] {
 }
 
 /// Whether the profile allows some other answer too.
-fn is_open(examiner: &Examiner, case: &Case) -> bool {
-    let profile = &examiner.profile;
+fn is_open(profile: &Profile, strings: Strings, case: &Case) -> bool {
     let text = unframed(profile, &case.input);
     let name: &[u8] = if profile.takes() == Takes::Pairs { b"k=" } else { b"" };
     let others = [
@@ -119,7 +148,7 @@ fn is_open(examiner: &Examiner, case: &Case) -> bool {
         Value::Text([name, &escaped(text)].concat()),
     ];
     case.verdict == Verdict::Allowed
-        || others.iter().any(|other| profile.judge(&case.input, examiner.strings, other) == Verdict::Allowed)
+        || others.iter().any(|other| profile.judge(&case.input, strings, other) == Verdict::Allowed)
 }
 
 /// What a question is about: exactly, and broadly.
@@ -185,6 +214,7 @@ fn behaviour(profile: &Profile, case: &Case) -> &'static str {
         () if matches!(&case.answer, Value::Bytes(bytes) if str::from_utf8(bytes).is_err()) => {
             "returns the bytes of"
         }
+        () if answer.is_empty() => "drops",
         () if answer == b"+" => "writes + for",
         () if count(&answer, b"%") > count(input, b"%") || count(&answer, b"%25") > 0 => "escapes",
         () => "decodes",

@@ -8,22 +8,25 @@ pub struct Frame {
     pub(crate) syntax: Syntax,
 }
 
-/// Where text stands in a list of pairs.
+/// Where text stands in an input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {
     Value,
     Name,
-    Whole,
+    /// As all the text of an input, in the wrapping with this number.
+    Whole(usize),
 }
 
 impl Frame {
-    /// The first `most` places that these inputs have.
+    /// The first `most` places that these inputs have. From two on, that is every wrapping.
     pub(crate) fn places(self, most: usize) -> &'static [Place] {
-        let all = &[Place::Value, Place::Name, Place::Whole];
+        use Place::{Name, Value, Whole};
+        let (in_pairs, wrapped) = (&[Value, Name, Whole(0)], &[Whole(0), Whole(1), Whole(2), Whole(3)]);
         match self.syntax.separators {
-            Some((b'&', _)) => &all[..most],
-            Some(_) => &all[..most.min(2)],
-            None => &[Place::Whole],
+            Some((b'&', _)) => &in_pairs[..most],
+            Some(_) => &in_pairs[..most.min(2)],
+            None if most == 1 => &wrapped[..1],
+            None => &wrapped[..self.syntax.envelope.wrappings().len()],
         }
     }
 
@@ -32,7 +35,8 @@ impl Frame {
         match (place, self.syntax.separators) {
             (Place::Value, Some((_, equals))) => [&[b'k', equals], text].concat(),
             (Place::Name, Some((_, equals))) => [text, &[equals, b'v']].concat(),
-            _ => [text, self.syntax.suffix].concat(),
+            (Place::Whole(number), _) => self.syntax.envelope.wrap(number, text),
+            _ => self.syntax.envelope.wrap(0, text),
         }
     }
 

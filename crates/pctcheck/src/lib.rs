@@ -22,6 +22,8 @@ pub mod files;
 
 mod alphabet;
 
+mod envelope;
+
 mod token;
 
 mod frame;

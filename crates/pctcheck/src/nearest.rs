@@ -5,7 +5,7 @@ use crate::examiner::{Case, Examiner};
 use crate::profile::{PROFILES, Role};
 use crate::report::{Example, Finding, Report};
 use crate::triage::{Crashes, Hazards};
-use crate::value::{Strings, Takes, Value};
+use crate::value::{Strings, Takes, Value, pairs};
 use crate::{Profile, Result, Verdict};
 
 /// One answer for each kind of token.
@@ -32,10 +32,13 @@ pub fn sample(examiner: &mut Examiner) -> Result<Vec<Case>> {
         .map(Vec::from),
     );
     let frame = examiner.profile.frame();
-    let inputs = texts
-        .into_iter()
-        .map(|text| if examiner.profile.takes() == Takes::Pairs { frame.value(&text) } else { text });
-    Crashes::new(Hazards::new(examiner.profile.syntax())).ask(examiner, inputs.collect())
+    let is_framed = examiner.profile.takes() == Takes::Pairs || frame.syntax.envelope.has_settings();
+    let inputs = texts.into_iter().map(|text| if is_framed { frame.value(&text) } else { text });
+    let unsorted = [["x", "v", "k", "v"], ["k", "x", "k", "v"], ["x", "k", "v", "x"], ["k-", "v", "k", "v"]];
+    let unsorted = unsorted.map(|it| it.map(str::as_bytes)).map(|[a, b, c, d]| pairs::join([(a, b), (c, d)]));
+    let inputs = inputs.chain(unsorted.into_iter().filter(|_| examiner.profile.takes() == Takes::Pairs));
+    let inputs = inputs.collect();
+    Crashes::new(Hazards::new(examiner.profile.syntax())).ask(examiner, inputs)
 }
 
 /// How far `cases` are from a profile. Smaller is nearer.
@@ -86,7 +89,9 @@ pub fn ranking(
     cases: &[Case],
 ) -> Vec<(Distance, bool, Profile)> {
     let (own, strings) = (&examiner.profile, examiner.strings);
-    let profiles = profiles.filter(|profile| profile.takes() == own.takes());
+    let envelope = |profile: &Profile| Some(profile.syntax().envelope).filter(|it| it.has_settings());
+    let profiles =
+        profiles.filter(|profile| profile.takes() == own.takes() && envelope(profile) == envelope(own));
     let profiles = profiles.map(|profile| profile.in_language(own.language()));
     let measure = |profile| {
         distance(&profile, strings, cases).map(|(distance, conforms)| (distance, conforms, profile))

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use pct_codec::escape_at;
 
+use crate::envelope::Envelope;
 use crate::value::{pairs, wtf8};
 
 /// The letter that stands in for anything that does not matter.
@@ -17,8 +18,8 @@ pub struct Syntax {
     pub escapes: bool,
     /// The bytes between pairs and between a name and its value, if inputs are lists of pairs.
     pub separators: Option<(u8, u8)>,
-    /// What every input ends with.
-    pub suffix: &'static [u8],
+    /// What stands around the text of an input.
+    pub envelope: Envelope,
 }
 
 /// A kind of non-ASCII character that libraries tend to treat alike.
@@ -264,10 +265,12 @@ impl Syntax {
         let gap = |gap: Gap, at: usize| Token { class: Class::Gap(gap), span: at..at };
         let separator = |at: usize| Token { class: Class::Separator, span: at..at + 1 };
         let Some((and, equals)) = self.separators.filter(|_| !input.is_empty()) else {
-            let text = input.strip_suffix(self.suffix).unwrap_or(input);
-            self.push_text(&mut tokens, text, 0, Gap::EmptyInput);
-            let suffix = Token { class: Class::Separator, span: text.len()..input.len() };
-            tokens.extend(Some(suffix).filter(|suffix| !suffix.span.is_empty()));
+            let text = self.envelope.text_span(input);
+            let around =
+                |span: Range<usize>| (!span.is_empty()).then_some(Token { class: Class::Separator, span });
+            tokens.extend(around(0..text.start));
+            self.push_text(&mut tokens, &input[text.clone()], text.start, Gap::EmptyInput);
+            tokens.extend(around(text.end..input.len()));
             return tokens;
         };
         let mut names = HashSet::new();

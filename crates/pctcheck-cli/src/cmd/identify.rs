@@ -30,12 +30,18 @@ pub struct Args {
     selection: Selection,
 }
 
-/// What the selected function is. Without a profile it is given text, and if that fails, pairs.
+/// What the selected function is. Without a profile it is given text, and if that fails, each other kind of input.
 pub fn identity(selection: &Selection) -> Result<Identity> {
     let given = &selection.declaration;
     // These fit only some profiles, so they narrow the candidates.
-    let neutral =
-        Declaration { keeps: None, escapes: None, leaves_escaped: None, charset: None, ..given.clone() };
+    let neutral = Declaration {
+        keeps: None,
+        escapes: None,
+        leaves_escaped: None,
+        decodes: None,
+        charset: None,
+        ..given.clone()
+    };
     let neutral = Selection { declaration: neutral, ..selection.clone() };
     let attempt = |fallback: &str| {
         let selected = neutral.resolve(Some(fallback))?;
@@ -50,7 +56,9 @@ pub fn identity(selection: &Selection) -> Result<Identity> {
         };
         identify(subject, candidates)
     };
-    attempt("property/no-crash").or_else(|error| attempt("common/form-serialize").map_err(|_| error))
+    let others = ["common/form-serialize", "rfc8187/decode", "whatwg/data-url"];
+    attempt("property/no-crash")
+        .or_else(|error| others.into_iter().find_map(|id| attempt(id).ok()).ok_or(error))
 }
 
 pub fn run(args: Args) -> Result<Exit> {

@@ -9,7 +9,7 @@ use crate::model::action::{Action, ON_A_FIELD, ON_A_MATCH, Unit, has_a_bad_escap
 use crate::model::condition::Condition;
 use crate::model::list::{ListChange, WITHOUT_A_PARAMETER};
 use crate::model::symbol::MALFORMED;
-use crate::model::{Departure, Extent, Model, Rule, Site, Stage};
+use crate::model::{Departure, Extent, Model, Rule, Scope, Site, Stage};
 use crate::profile::{Layout, Role};
 use crate::value::wtf8::REPLACEMENT;
 use crate::value::{Value, pairs};
@@ -56,7 +56,8 @@ pub fn whole_departures(model: &Model<'_>, witness: &Observation, sites: &[Site]
             let written = constants(model, witness, &rule(&Action::Drop));
             actions.extend(written.iter().filter_map(|constant| wrapping(constant, &site.text)));
             // As a choice, rejecting all bad input would keep any fault in reading UTF-8 from being reached.
-            let is_fault = condition.bad_escape && witness.level.is_some();
+            let is_fault = (condition.bad_escape || matches!(site.field.scope, Scope::Within(_)))
+                && witness.level.is_some();
             let class = witness.answer.error_class().filter(|_| is_fault).map(String::from);
             let fails = if let Value::Error(_) = witness.answer { Action::Reject } else { Action::Fail };
             all.extend(actions.iter().chain(&class.map(fails)).map(|action| Departure::Text(rule(action))));
@@ -81,6 +82,7 @@ fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<A
         Action::Unconverted => stands_in,
         Action::Drop => true,
         Action::LowerCaseHex if site.stage == Stage::Convert => model.reference.encodes(),
+        Action::UnescapeAsJavaScript if site.stage == Stage::Utf8 => false,
         Action::UnescapeAsJavaScript => !(is_encoded(model, site) || stands_in && profile.is_form()),
         Action::BytesAsLatin1 | Action::Low7Bits => site.stage != Stage::Convert,
         // In place of the conversion, the others would take several faults for one.

@@ -62,20 +62,22 @@ impl Fitted {
                 Reverse((symbols(site).first().map(|&it| rarity(it)), site.text.len())),
             )
         });
-        let at = |stage, condition| {
-            let (scope, extent, action) = (Scope::Everywhere, Extent::Match, Action::Unexplained);
+        let at = |site: &Site, condition| {
+            let scope =
+                if let Scope::Within(_) = site.field.scope { site.field.scope } else { Scope::Everywhere };
+            let (stage, extent, action) = (site.stage, Extent::Match, Action::Unexplained);
             Departure::Text(Rule { stage, scope, condition, extent, action })
         };
         let alike =
-            sites.iter().map(|site| at(site.stage, condition(site, &outline, self.parts.len() - explained)));
-        let mut all = alike.chain(sites.iter().map(|site| at(site.stage, Condition::default())));
+            sites.iter().map(|site| at(site, condition(site, &outline, self.parts.len() - explained)));
+        let mut all = alike.chain(sites.iter().map(|site| at(site, Condition::default())));
         let Some(departure) = all.find(|it| !witness.is_surprise_to(&model.with(it, false))) else { return };
         // The same with a lower limit takes the place of the other.
         let is_superseded = |part: &Part| {
             let Some((old, new)) = part.departure.rule().zip(departure.rule()) else { return false };
             let Condition { min_length, min_pairs, .. } = new.condition;
-            (old.stage, Condition { min_length, min_pairs, ..old.condition.clone() })
-                == (new.stage, new.condition.clone())
+            (old.stage, old.scope, Condition { min_length, min_pairs, ..old.condition.clone() })
+                == (new.stage, new.scope, new.condition.clone())
                 && min_length <= old.condition.min_length
                 && min_pairs <= old.condition.min_pairs
         };

@@ -4,7 +4,7 @@ use super::Part;
 use crate::model::action::Action;
 use crate::model::classes::{self, NON_ASCII};
 use crate::model::symbol::{Symbols, gap};
-use crate::model::{Bits, Departure, Extent, Rule};
+use crate::model::{Bits, Departure, Extent, Rule, Scope};
 use crate::outline::Outline;
 use crate::token::{Class, Family, Gap, Script, Tail};
 
@@ -139,6 +139,7 @@ impl Fault<'_> {
             && (acts_alike && pair.has_one_trigger()
                 || pair.are_special_values(acts_alike)
                 || pair.fall_back(acts_alike)
+                || pair.differ_only_in_setting()
                 || pair.start_alike()
                 || pair.write_alike()
                 || pair.lack_the_same()
@@ -248,6 +249,15 @@ impl Pair<'_> {
                 && rule.extent == Extent::Field
                 && (rule.condition.bad_escape || rule.condition.symbols().overlaps(&bad_input))
         })
+    }
+
+    /// Such as in the path and in the query.
+    fn differ_only_in_setting(&self) -> bool {
+        let [own, theirs] = self.rules;
+        self.both(|rule| matches!(rule.scope, Scope::Within(_)))
+            && own.scope != theirs.scope
+            && own.action == theirs.action
+            && self.overlap()
     }
 
     /// Such as `$$` and `$&` in a template, or `\"` and `\\`.

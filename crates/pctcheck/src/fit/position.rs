@@ -57,8 +57,10 @@ pub fn rearrangements(syntax: Syntax, input: &[u8]) -> Vec<Vec<u8>> {
     let filled =
         |pattern: &str, field: &[u8]| pattern.split('@').map(str::as_bytes).collect::<Vec<_>>().join(field);
     let Some((and, equals)) = syntax.separators else {
-        let text = input.strip_suffix(syntax.suffix).unwrap_or(input);
-        all.extend(patterns.map(|pattern| [&filled(pattern, text), syntax.suffix].concat()));
+        let (envelope, text) = (syntax.envelope, syntax.envelope.text_span(input));
+        all.extend(patterns.map(|pattern| splice(text.clone(), &filled(pattern, &input[text.clone()]))));
+        let others = (0..envelope.wrappings().len()).filter(|_| envelope.has_settings());
+        all.extend(others.map(|number| envelope.wrap(number, &input[text.clone()])));
         return all;
     };
     let mut start = 0;
@@ -109,6 +111,10 @@ pub fn neighbours(rule: &Rule, layout: Layout) -> Vec<Rule> {
         {
             add(&|rule| (rule.scope, rule.condition.min_pairs) = (scope, min_pairs));
         }
+    }
+    if let Scope::Within(setting) = rule.scope {
+        add(&|rule| rule.scope = Scope::Everywhere);
+        add(&|rule| rule.scope = Scope::Within(setting.broadly()));
     }
     add(&|rule| rule.condition.bad_escape = false);
     if condition.row.is_empty() {

@@ -14,8 +14,9 @@ use super::{places, position};
 use crate::Result;
 use crate::model::action::Action;
 use crate::model::condition::Condition;
+use crate::model::list::ListChange;
 use crate::model::symbol::EDGE;
-use crate::model::{Extent, Model, Rule, Site, classes};
+use crate::model::{Departure, Extent, Model, Rule, Site, classes};
 use crate::token::significant;
 use crate::value::wtf8;
 
@@ -122,6 +123,10 @@ impl<'a> Fitting<'a> {
             }
             if outcome.0.0 <= 0 {
                 outcome = (position::merit(&self.model, &self.far, &placed), placed.clone());
+            }
+            // It says nothing of the order, so it gains on the answers of other faults too.
+            if outcome.1.departure == Departure::List(ListChange::AnyOrder) {
+                outcome.0.0 -= outcome.0.0 / 4;
             }
             // One that needs no other departure to make the witness's answer is the plainer story.
             let with = outcome.1.added_to(&self.model);

@@ -103,6 +103,10 @@ impl Tried {
                     false => ESCAPES.without(&LOWER_CASE_ESCAPES),
                 }
             }
+            // These would leave a malformed escape as it is, which is another matter.
+            Action::Unescape | Action::LowerCase | Action::UpperCase if ESCAPES.contains(own) => {
+                ESCAPES.clone()
+            }
             _ => classes::family(own),
         }
     }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use self::size::Candidate;
 pub use self::suggestion::Suggestion;
 use crate::check::{Options, check};
+use crate::envelope::Envelope;
 use crate::examiner::{Case, Examiner};
 use crate::inputs::Depth;
 use crate::nearest::{distance, ranking, sample, standard_profiles, witnesses};
@@ -43,17 +44,20 @@ pub struct Identity {
 }
 
 /// Names the one of `profiles` under which `subject` needs the smallest model. The subject's own profile only says
-/// whether it takes text or pairs.
+/// what kind of input it takes.
 pub fn identify(subject: &Subject, mut profiles: Vec<Profile>) -> Result<Identity> {
     let mut probe = subject.clone();
-    let neutral =
-        if subject.profile.takes() == Takes::Pairs { "common/form-serialize" } else { "property/no-crash" };
+    let neutral = match subject.profile.syntax().envelope {
+        Envelope::ExtValue | Envelope::DataUrl => subject.profile.id(),
+        _ if subject.profile.takes() == Takes::Pairs => "common/form-serialize",
+        _ => "property/no-crash",
+    };
     // What the subject cannot be given stays withheld.
     probe.profile = Profile::named(neutral)?.with_contract(subject.profile.contract().input_limits())?;
     let mut examiner = Examiner::start(&probe).map_err(|error| error.at(&subject.name))?;
     let (cases, strings) = (sample(&mut examiner)?, examiner.strings);
     let is_given = profiles.len() == 1;
-    if !is_given && !cases.iter().any(converts) {
+    if !is_given && !cases.iter().any(|case| converts(case, probe.profile.syntax().envelope)) {
         let count = show::count(cases.len(), "input");
         let error =
             Error::new(format!("it is no percent codec: it wrote no escape and decoded none in {count}"));
@@ -101,7 +105,7 @@ pub fn identify(subject: &Subject, mut profiles: Vec<Profile>) -> Result<Identit
 }
 
 /// Whether the answer of `case` has more or fewer escapes than its input, and stands for the same text.
-fn converts(case: &Case) -> bool {
+fn converts(case: &Case, envelope: Envelope) -> bool {
     fn text(answer: &Value) -> Vec<u8> {
         answer
             .data()
@@ -109,7 +113,8 @@ fn converts(case: &Case) -> bool {
     }
     let escapes =
         |text: &[u8]| (0..text.len()).filter(|&at| pct_codec::escape_at(text, at).is_some()).count();
-    let (answer, plain) = (text(&case.answer), pct_codec::decode(&case.input));
+    let (answer, plain) =
+        (text(&case.answer), pct_codec::decode(&case.input[envelope.text_span(&case.input)]));
     let value = pairs::halves(&plain, b'=').1.filter(|value| !value.is_empty()).unwrap_or(&plain);
     escapes(&answer) > escapes(&case.input)
         || escapes(&answer) < escapes(&case.input) && answer.ends_with(value)

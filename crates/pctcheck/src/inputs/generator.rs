@@ -39,7 +39,10 @@ static WELL_FORMED: [([u8; 16], usize); LISTED] = {
 pub fn generate(frame: Frame, strings: Strings, entropy: &[u8], max_len: usize) -> Vec<u8> {
     let mut entropy = Unstructured::new(entropy);
     let mut out = Vec::with_capacity(max_len.min(256) + 32);
-    let room = max_len.saturating_sub(frame.syntax.suffix.len());
+    let wrappings = frame.syntax.envelope.wrappings();
+    let [head, tail] = *entropy.choose(wrappings).unwrap_or(&wrappings[0]);
+    out.extend_from_slice(head.as_bytes());
+    let room = max_len.saturating_sub(tail.len());
     // Pairs are flat with separators that no text holds, so their parts are text.
     let flat_pairs = frame.syntax.separators.is_some_and(|(and, _)| and != b'&');
     let strings = if flat_pairs && strings == Strings::Bytes { Strings::Utf8 } else { strings };
@@ -51,7 +54,7 @@ pub fn generate(frame: Frame, strings: Strings, entropy: &[u8], max_len: usize) 
             break;
         }
     }
-    out.extend_from_slice(frame.syntax.suffix);
+    out.extend_from_slice(tail.as_bytes());
     out
 }
 

@@ -1,6 +1,7 @@
 //! Where inputs come from, besides vectors: sweeps and the generator.
 
 pub mod generator;
+mod special;
 mod sweeps;
 
 pub use self::sweeps::{Sweep, sweeps};

@@ -2,11 +2,12 @@
 //!
 //! Baselines store a digest of the answers to each, so a released sweep never changes. New cases go into a new one.
 
-use super::{Depth, Frame, Place, generator};
+use super::{Depth, Frame, Place, generator, special};
 use crate::Profile;
 use crate::alphabet::{
     self, CORE, LITERALS, LOOK_ALIKE_DIGITS, PHRASES, RESERVED_NAMES, SPECIAL_CHARS, STRADDLERS, escaped,
 };
+use crate::envelope::Envelope;
 use crate::token::{FILLER, push_distinct_name};
 use crate::value::wtf8;
 
@@ -33,9 +34,14 @@ impl Sweep {
         Self { name, len, frozen: true, cases: Box::new(case) }
     }
 
+    /// A sweep of these inputs, which are the same in every release.
+    pub(super) fn pinned(name: &'static str, inputs: Vec<Vec<u8>>) -> Self {
+        Self::new(name, inputs.len(), move |index| inputs[index].clone())
+    }
+
     /// A sweep of these inputs, whose digest no baseline holds.
     pub fn listed(name: &'static str, inputs: Vec<Vec<u8>>) -> Self {
-        Self { frozen: false, ..Self::new(name, inputs.len(), move |index| inputs[index].clone()) }
+        Self { frozen: false, ..Self::pinned(name, inputs) }
     }
 
     /// Its input number `index`.
@@ -51,7 +57,7 @@ pub fn sweeps(profile: &Profile, depth: Depth) -> Vec<Sweep> {
     // Four bytes, escaped, are the longest scalar.
     let room = profile.contract().max_length.map_or(256, |max| (max.saturating_sub(2) / 12).clamp(1, 256));
     // Hosts have short labels of few scripts.
-    let long = frame.syntax.suffix.is_empty();
+    let long = frame.syntax.envelope != Envelope::Host;
     let sample = [1_000, 10_000, 300_000][depth as usize];
     let mut all = Vec::new();
     let mut add = |from: Depth, applies: bool, sweep: &dyn Fn() -> Sweep| {
@@ -64,6 +70,9 @@ pub fn sweeps(profile: &Profile, depth: Depth) -> Vec<Sweep> {
         padded("tokens", frame, alphabet::tokens().into_iter().map(Vec::from).collect())
     });
     add(Depth::Quick, true, &|| words(frame));
+    add(Depth::Quick, profile.sorts_pairs(), &special::pair_order);
+    add(Depth::Quick, frame.syntax.envelope == Envelope::DataUrl, &special::base64);
+    add(Depth::Quick, reads_escapes, &|| special::mixed_case(frame));
     add(Depth::Quick, true, &|| placed("utf8-boundaries", frame, 1, utf8_boundaries()));
     add(Depth::Default, true, &|| in_places("percent-xy", frame, 1, 1 << 14, percent_xy));
     add(Depth::Default, true, &|| placed("surrogates", frame, 1, surrogates()));
@@ -142,7 +151,7 @@ fn words(frame: Frame) -> Sweep {
             inputs.extend([[named, plain], [plain, named], [named, named]].map(|two| two.join(&and)));
         }
     }
-    Sweep { frozen: true, ..Sweep::listed("words", inputs) }
+    Sweep::pinned("words", inputs)
 }
 
 /// Every row of up to three pairs over empty, bare, repeated and unsorted names.
@@ -160,7 +169,7 @@ fn pair_structure(frame: Frame) -> Sweep {
             .collect();
         inputs.extend_from_slice(&rows);
     }
-    Sweep { frozen: true, ..Sweep::listed("pair-structure", inputs) }
+    Sweep::pinned("pair-structure", inputs)
 }
 
 /// Every lead byte at an edge of the table in the Encoding Standard, with every edge of each byte after it.

@@ -7,6 +7,7 @@ use super::classes::{ASCII, ESCAPED_CHARACTERS, ESCAPES, HIGH_ESCAPES, PERCENT};
 use super::condition::Condition;
 use super::list::ListChange;
 use super::symbol::Symbols;
+use crate::envelope::Setting;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -60,6 +61,7 @@ pub enum Scope {
     FirstPair,
     LastPair,
     AllButTheLastPair,
+    Within(Setting),
 }
 
 impl Scope {

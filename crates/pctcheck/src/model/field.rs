@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::action::{Action, has_a_bad_escape, with_hex};
 use super::symbol::{self, Piece, Reading};
 use super::{Bits, Extent, Reference, Rule, Run, Scope, Stage};
-use crate::profile::{Layout, Role};
+use crate::profile::{Layout, Profile, Role};
 use crate::token::Gap;
 use crate::value::{Value, wtf8};
 
@@ -49,6 +49,13 @@ pub enum Stop {
     DropValue,
 }
 
+impl Stop {
+    /// The answer of a function that has one field.
+    pub fn answer(self) -> Value {
+        if let Self::Error(error) = self { error } else { Value::Null }
+    }
+}
+
 /// A stretch of text, and what stands in its place.
 type Edit = (Range<usize>, Vec<u8>);
 
@@ -71,6 +78,9 @@ impl Field {
             Scope::FirstPair => self.is_first,
             Scope::LastPair => self.is_last,
             Scope::AllButTheLastPair => !self.is_last,
+            Scope::Within(setting) => {
+                matches!(self.scope, Scope::Within(own) if setting == own || setting == own.broadly())
+            }
             scope => scope == self.scope,
         }
     }
@@ -100,6 +110,12 @@ impl<'a> Run<'a> {
         let rules =
             self.model.departures.iter().enumerate().filter_map(|(index, it)| Some((index, it.rule()?)));
         rules.filter(move |(_, rule)| rule.stage == stage && field.is_in(rule.scope))
+    }
+
+    /// What the reference makes of one field.
+    fn by_reference(&self, text: &[u8]) -> Value {
+        let reference = self.model.reference;
+        self.inner.map_or_else(|| reference.convert(text), |inner| inner.answer(text, reference.strings))
     }
 
     fn record(&mut self, stage: Stage, text: &[u8], field: &Field) {
@@ -179,7 +195,7 @@ impl<'a> Run<'a> {
             let stands_in = matches!(rule.stage, Stage::Convert | Stage::Utf8) || rule.action == Action::Keep;
             let is_idle = condition.row.is_empty()
                 && rule.stage == Stage::Convert
-                && self.model.reference.convert(text).data() == Some(&written);
+                && self.by_reference(text).data() == Some(&written);
             if stands_in && !is_idle || !stands_in && written != text[span.clone()] {
                 edits.push((span, written));
             } else {
@@ -241,7 +257,8 @@ impl<'a> Run<'a> {
 
     /// The stages from [`Stage::Convert`] to [`Stage::Utf8`].
     pub(super) fn convert(&mut self, text: &[u8], field: &Field) -> Result<Value, Stop> {
-        let reference = self.model.reference;
+        let has_utf8_stage =
+            self.inner.map_or(self.model.reference.has_utf8_stage(), Profile::decodes_to_text);
         let edits = self.stand_ins(Stage::Convert, text, field, text)?;
         let lowers = self.rules(Stage::Convert, field).find(|(_, rule)| rule.action == Action::LowerCaseHex);
         if let Some((index, _)) = lowers {
@@ -250,12 +267,13 @@ impl<'a> Run<'a> {
         let looks_at_bytes =
             !edits.is_empty() || self.sites.is_some() || self.rules(Stage::Utf8, field).next().is_some();
         let is_whole = matches!(&edits[..], [(span, written)] if span.len() == text.len() && written == text);
-        let answer = match reference.has_utf8_stage() && looks_at_bytes && !is_whole {
+        let answer = match has_utf8_stage && looks_at_bytes && !is_whole {
             true => self.decode(text, edits, field)?,
-            false if edits.is_empty() => reference.convert(text),
+            false if edits.is_empty() => self.by_reference(text),
             false => {
-                let mut answer = reference.convert(&edited(text, &edits, |_| PLACEHOLDER));
-                fill_in(&mut answer, PLACEHOLDER, &mut edits.iter().map(|(_, written)| &written[..]));
+                let mut answer = self.by_reference(&edited(text, &edits, |_| PLACEHOLDER));
+                let placeholder = self.model.reference.written(PLACEHOLDER);
+                fill_in(&mut answer, &placeholder, &mut edits.iter().map(|(_, written)| &written[..]));
                 answer
             }
         };
@@ -269,12 +287,11 @@ impl<'a> Run<'a> {
         text: &[u8],
         mut edits: Vec<Edit>,
     ) -> Result<Value, Stop> {
-        let reference = self.model.reference;
-        if text.contains(&b'%') && reference.convert(b"%41").data() == Some(b"%41") {
+        if text.contains(&b'%') && self.by_reference(b"%41").data() == Some(b"%41") {
             let starts = (0..text.len()).filter(|&at| pct_codec::escape_at(text, at).is_some());
             add_where_free(&mut edits, starts.map(|at| (at..at + 1, b"%".into())).collect());
         }
-        let mut answer = reference.convert(&edited(text, &edits, |_| PLACEHOLDER));
+        let mut answer = self.by_reference(&edited(text, &edits, |_| PLACEHOLDER));
         let mut lower = |new: &mut Vec<u8>| {
             let lowered = with_hex(new, <[u8]>::make_ascii_lowercase);
             let old = std::mem::replace(new, lowered);

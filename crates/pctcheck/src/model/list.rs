@@ -30,6 +30,11 @@ pub enum ListChange {
     IntegersFirst,
     Reverse,
     SortByNameAsUtf8,
+    SortByNameAndValueAsUtf8,
+    /// These three stand in for a canonical order.
+    Unsorted,
+    SortByEncodedName,
+    SortJoined,
     /// An order that no other change describes.
     AnyOrder,
 }
@@ -39,7 +44,8 @@ use ListChange::*;
 #[rustfmt::skip]
 pub const WITHOUT_A_PARAMETER: &[ListChange] = &[
     SplitAtLastEquals, SplitAtLeadingSlash, FirstValueOnly, LastValueOnly, LastPairOnly, DropEqualPairs, GroupByName,
-    IntegersFirst, SortByName, SortByNameAndValue, Reverse, SortByNameAsUtf8, AnyOrder,
+    Unsorted, SortByEncodedName, SortJoined, IntegersFirst, SortByName, SortByNameAndValue, Reverse, SortByNameAsUtf8,
+    SortByNameAndValueAsUtf8, AnyOrder,
 ];
 
 impl ListChange {
@@ -52,6 +58,10 @@ impl ListChange {
                 | IntegersFirst
                 | Reverse
                 | SortByNameAsUtf8
+                | SortByNameAndValueAsUtf8
+                | Unsorted
+                | SortByEncodedName
+                | SortJoined
                 | AnyOrder
         )
     }
@@ -63,7 +73,8 @@ impl ListChange {
     /// Changes the plain pairs: those that a parser gives, or that a serializer is given.
     pub(super) fn apply(&self, pairs: &mut Vec<Pair>) {
         match self {
-            SplitAtLastEquals | SplitAtLeadingSlash | JoinWith(_) | AnyOrder => {}
+            SplitAtLastEquals | SplitAtLeadingSlash | JoinWith(_) | AnyOrder | Unsorted
+            | SortByEncodedName | SortJoined => {}
             KeepFirst(count) => pairs.truncate(*count),
             FirstValueOnly => merge(pairs, |_, _| {}),
             LastValueOnly => merge(pairs, |kept, next| *kept = next),
@@ -92,7 +103,23 @@ impl ListChange {
             }
             IntegersFirst => pairs.sort_by_cached_key(|pair| array_index(&pair.0).unwrap_or(u32::MAX)),
             SortByNameAsUtf8 => pairs.sort_by(|a, b| a.0.cmp(&b.0)),
+            SortByNameAndValueAsUtf8 => pairs.sort(),
             Reverse => pairs.reverse(),
+        }
+    }
+
+    /// Orders the encoded pairs of a serializer that should sort them.
+    pub(super) fn sort_encoded(&self, pairs: &mut Vec<Pair>) {
+        match self {
+            SortByEncodedName => pairs.sort_by(|a, b| a.0.cmp(&b.0)),
+            SortJoined => pairs
+                .sort_by_cached_key(|it| [&it.0, &b"="[..], it.1.as_deref().unwrap_or_default()].concat()),
+            IntegersFirst | Reverse => {
+                pairs.sort();
+                self.apply(pairs);
+            }
+            // The plain pairs were put in order.
+            _ => {}
         }
     }
 }

@@ -20,7 +20,7 @@ pub use self::field::Site;
 use self::field::{Field, Stop};
 use self::list::{ListChange, Pair};
 pub use self::reference::Reference;
-use crate::profile::Layout;
+use crate::profile::{DECLARED_REJECTION, Layout, Opened, Profile};
 use crate::token::{Class, Gap};
 use crate::value::{Value, pairs};
 
@@ -49,6 +49,8 @@ pub struct Prediction {
 /// One input on its way through a model.
 struct Run<'a> {
     model: &'a Model<'a>,
+    /// What applies to the text of an input with an envelope.
+    inner: Option<&'a Profile>,
     applied: Bits,
     unexplained: Bits,
     /// The text at each stage, if that is wanted.
@@ -57,8 +59,25 @@ struct Run<'a> {
 
 impl<'a> Model<'a> {
     pub fn predict(&self, input: &[u8]) -> Prediction {
-        let mut run = Run { model: self, applied: 0, unexplained: 0, sites: None };
-        Prediction { answer: run.answer(input), applied: run.applied, unexplained: run.unexplained }
+        self.run(input, None).0
+    }
+
+    fn run(&self, input: &[u8], sites: Option<Vec<Site>>) -> (Prediction, Option<Vec<Site>>) {
+        let profile = &self.reference.profile;
+        let opened = profile.open(input).filter(|_| !self.reference.is_a_function());
+        let inner = opened.as_ref().map(|opened| &opened.profile);
+        let mut run = Run { model: self, inner, applied: 0, unexplained: 0, sites };
+        let mut answer = match &opened {
+            Some(opened) => opened.wrap(run.answer_within(opened)),
+            None => run.answer(input),
+        };
+        if profile.promises_to_reject(input)
+            && !self.reference.is_a_function()
+            && answer.error_class().is_none()
+        {
+            answer = Value::Error(DECLARED_REJECTION.into());
+        }
+        (Prediction { answer, applied: run.applied, unexplained: run.unexplained }, run.sites)
     }
 
     /// The departures that make `answer` of `prediction`, if they do.
@@ -74,9 +93,7 @@ impl<'a> Model<'a> {
 
     /// The text that each stage of each field has.
     pub fn sites(&self, input: &[u8]) -> Vec<Site> {
-        let mut run = Run { model: self, applied: 0, unexplained: 0, sites: Some(Vec::new()) };
-        run.answer(input);
-        run.sites.unwrap_or_default()
+        self.run(input, Some(Vec::new())).1.unwrap_or_default()
     }
 
     /// The same with one more departure, as the first or as the last.
@@ -107,10 +124,13 @@ impl Run<'_> {
                 .rewrite(Stage::Input, input.into(), &whole, input)
                 .and_then(|text| self.parse(&text, layout)),
         };
-        match answer {
-            Ok(answer) | Err(Stop::Error(answer)) => answer,
-            Err(_) => Value::Null,
-        }
+        answer.unwrap_or_else(Stop::answer)
+    }
+
+    fn answer_within(&mut self, opened: &Opened<'_>) -> Value {
+        let (scope, span) = (Scope::Within(opened.setting), opened.span.clone());
+        self.convert_field(opened.text(), &Field { scope, span, ..Field::whole(b"") })
+            .unwrap_or_else(Stop::answer)
     }
 
     fn whole(&self, input: &[u8]) -> Field {
@@ -230,13 +250,30 @@ impl Run<'_> {
         }
         let written =
             |(name, value): Pair| [Some(name), value].into_iter().flatten().collect::<Vec<_>>().join(&b'=');
-        let pieces: Vec<_> = self.convert_pairs(raw, true)?.into_iter().map(written).collect();
+        let mut encoded = self.convert_pairs(raw, true)?;
+        if self.model.reference.profile.sorts_pairs() {
+            self.sort(&mut encoded);
+        }
+        let pieces: Vec<_> = encoded.into_iter().map(written).collect();
         let joint = |change: &ListChange| {
             if let ListChange::JoinWith(joint) = change { Some(joint.clone()) } else { None }
         };
         let joint = (pieces.len() > 1).then(|| self.list_change(joint)).flatten();
         let output = pieces.join(joint.as_deref().unwrap_or(b"&"));
         self.rewrite(Stage::Output, output.into(), whole, input).map(|text| Value::Text(text.into_owned()))
+    }
+
+    /// Puts encoded pairs in their canonical order, or in the one that a departure has in its place.
+    fn sort(&mut self, pairs: &mut Vec<Pair>) {
+        let own = self.model.departures.iter().enumerate().find_map(|(index, departure)| match departure {
+            Departure::List(change) if change.only_reorders() && *change != ListChange::AnyOrder => {
+                Some((index, change))
+            }
+            _ => None,
+        });
+        let Some((index, change)) = own else { return pairs.sort() };
+        change.sort_encoded(pairs);
+        self.applied = self.applied & !(1 << index) | Bits::from(!pairs.is_sorted()) << index;
     }
 
     /// Converts the fields of each pair, which comes with its place in the input.

@@ -67,6 +67,9 @@ pub fn of_symbols(set: &Symbols, reading: Reading, layout: Layout) -> String {
             format!("anything but {}", of_symbols(&others, reading, layout))
         };
     }
+    if !set.is_empty() && set.is_subset(&classes::ESCAPED_CHARACTERS) {
+        return format!("escaped {}", of_symbols(&set.shifted(-ESCAPED.cast_signed()), reading, layout));
+    }
     let (mut rest, mut parts) = (set.clone(), Vec::new());
     let ascii_spaces = Symbols::of([9..=10, 13..=13, 0x20..=0x20]);
     if ascii_spaces.is_subset(&rest) && !classes::CONTROLS.is_subset(&rest) && !rest.contains(1) {

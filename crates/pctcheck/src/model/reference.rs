@@ -1,9 +1,11 @@
 //! What a model is without any departure: a profile's own conversion, or in a comparison the first function.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use crate::profile::{Layout, Role};
+use crate::alphabet::escaped;
+use crate::profile::{DECLARED_REJECTION, Layout, Role};
 use crate::subject::Session;
 use crate::value::{Strings, Value};
 use crate::{Profile, Subject};
@@ -94,6 +96,16 @@ impl Reference {
         function.answers.get(field).cloned().unwrap_or_else(|| Value::Other("unasked".into()))
     }
 
+    /// What becomes of plain `letters`, which an encoder's contract may have escaped.
+    pub fn written<'a>(&self, letters: &'a [u8]) -> Cow<'a, [u8]> {
+        let escapes = self.profile.contract().escapes.as_bytes();
+        if escapes.iter().any(|byte| letters.contains(byte)) && !self.is_a_function() {
+            let one = |byte: &u8| if escapes.contains(byte) { escaped([*byte]) } else { vec![*byte] };
+            return letters.iter().flat_map(one).collect();
+        }
+        letters.into()
+    }
+
     /// If it is a function, asks it in one batch about all that `predictions` will need.
     pub fn look_ahead(&self, predictions: impl FnOnce()) {
         let Some(function) = &self.function else { return };
@@ -109,7 +121,11 @@ impl Reference {
         match (predicted, actual) {
             (Value::Fault(_), _) | (_, Value::Fault(_)) => predicted == actual,
             _ if self.profile.allows_any_answer() => true,
-            (Value::Error(_), Value::Error(_)) if self.profile.is_comparison() => true,
+            (Value::Error(class), Value::Error(_))
+                if self.profile.is_comparison() || class == DECLARED_REJECTION =>
+            {
+                true
+            }
             (Value::List(_) | Value::Map(_), Value::List(_) | Value::Map(_)) if predicted != actual => {
                 let (Some(mut ours), Some(mut theirs)) = (predicted.as_pairs(), actual.as_pairs()) else {
                     return false;

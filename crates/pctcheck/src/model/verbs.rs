@@ -88,6 +88,9 @@ impl Phrase<'_> {
             {
                 "does not decode {}"
             }
+            (Escape, _) if role == Role::Decodes && self.is_early() && row.is_subset(&classes::ASCII) => {
+                "takes {} as data"
+            }
             (Escape, _) if role == Role::Decodes && *stage != Stage::After => "leaves {} escaped",
             (Escape, _) if role == Role::Encodes && self.is_early() => return format!("escapes {{}}{when}"),
             (Escape, _) => "escapes {}",

@@ -36,6 +36,11 @@ pub fn describe(departures: &[Departure], has_exceptions: bool, reference: &Refe
     }
 }
 
+/// Whether a headline has room for all that `departure` asks for.
+pub fn fits(departure: &Departure, reference: &Reference) -> bool {
+    in_full(std::slice::from_ref(departure), reference).is_some()
+}
+
 fn in_full(departures: &[Departure], reference: &Reference) -> Option<String> {
     let without_row = |departure: &Departure| {
         departure.rule().map(|it| Rule { condition: it.condition.with_row(Vec::new()), ..it.clone() })
@@ -53,7 +58,7 @@ fn in_full(departures: &[Departure], reference: &Reference) -> Option<String> {
             let rows = group.iter().filter_map(|it| it.rule()).map(|it| &it.condition.row[..]).collect();
             Phrase { rule, rows, reference }.sentence()
         }
-        Departure::List(change) => of_list(change),
+        Departure::List(change) => of_list(change, reference.profile.sorts_pairs()),
         Departure::FaultClass(class) => format!("fails with {class} on input that it should reject"),
         Departure::ErrorClass(class) => format!("rejects bad input with {class}"),
     };
@@ -62,7 +67,7 @@ fn in_full(departures: &[Departure], reference: &Reference) -> Option<String> {
     (1..=clauses.len()).rev().map(|count| clauses[..count].join("; ")).find(|words| words.len() <= LONGEST)
 }
 
-fn of_list(change: &ListChange) -> String {
+fn of_list(change: &ListChange, should_sort: bool) -> String {
     use ListChange::*;
     match change {
         SplitAtLastEquals => "splits a pair at its last =, not at its first".into(),
@@ -74,9 +79,19 @@ fn of_list(change: &ListChange) -> String {
         JoinValues(joint) => format!("joins the values of a repeated name with {}", literal(joint)),
         DropEqualPairs => "drops a pair that equals an earlier one".into(),
         GroupByName => "groups pairs by name, which changes their order".into(),
+        Unsorted => "does not sort pairs".into(),
+        SortByEncodedName => "does not sort the values of a repeated name".into(),
+        SortJoined => "sorts pairs after joining each name to its value".into(),
+        AnyOrder if should_sort => "sorts pairs in another order".into(),
+        SortByName | SortByNameAsUtf8 if should_sort => {
+            "sorts pairs before encoding them, and by name alone".into()
+        }
+        SortByNameAndValue | SortByNameAndValueAsUtf8 if should_sort => {
+            "sorts pairs before encoding them".into()
+        }
         AnyOrder => "changes the order of pairs".into(),
         SortByName | SortByNameAsUtf8 => "sorts pairs by name".into(),
-        SortByNameAndValue => "sorts pairs by name and value".into(),
+        SortByNameAndValue | SortByNameAndValueAsUtf8 => "sorts pairs by name and value".into(),
         IntegersFirst => "moves pairs whose name is an integer to the front".into(),
         Reverse => "reverses the order of pairs".into(),
     }
@@ -218,6 +233,7 @@ impl Phrase<'_> {
         match self.rule.scope {
             Scope::FirstPair => words += " in the first pair",
             Scope::LastPair => words += " in the last pair",
+            Scope::Within(setting) => words += &format!(" {}", setting.words()),
             Scope::AllButTheLastPair => words += ", except at the end",
             _ => {}
         }

@@ -18,6 +18,7 @@ pub enum Standard {
     Rfc6570,
     Rfc8187,
     Whatwg,
+    Fetch,
     Ecma,
     SigV4,
     /// A property that needs no standard.
@@ -34,6 +35,7 @@ impl Standard {
             Self::Rfc6570 => ("RFC 6570", "2012-03"),
             Self::Rfc8187 => ("RFC 8187", "2017-09"),
             Self::Whatwg => ("WHATWG URL", "2026-07-02"),
+            Self::Fetch => ("WHATWG Fetch", "tests of 2024-03-04"),
             Self::Ecma => ("ECMA-262", "000164db"),
             Self::SigV4 => ("AWS Signature Version 4", "aws-c-auth 495329c"),
             Self::None => ("", ""),
@@ -83,6 +85,11 @@ const SET_USERNAME: Encoder = Encoder { is_setter: true, ..Encoder::new(whatwg::
 
 const SPLIT_PATH: Decoder = Decoder { grammar: rfc3986::PATH, ..Decoder::new(Reading::RfcText) };
 
+const SORTED_QUERY: Operation = Operation::SerializeForm(Encoder {
+    sorts_pairs: true,
+    ..Encoder::new(sets::UNRESERVED, Latitude::Exact)
+});
+
 const ANY_FORM: Decoder = Decoder { plus_as_space: true, ..Decoder::new(Reading::RfcText) };
 
 const DECODE_URI: Decoder = Decoder { leaves: ascii_bits(b";/?:@&=+$,#"), ..Decoder::new(Reading::Ecma) };
@@ -121,11 +128,14 @@ pub const PROFILES: &[Definition] = profiles! {
     "ecma/unescape", Ecma "§B.2.1", Operation::Unescape, "JavaScript's unescape";
 
     "oauth1/encode", Rfc5849 "§3.6", exact(sets::OAUTH1), "OAuth 1.0 parameter encoding";
+    "oauth1/parameter-string", Rfc5849 "§3.4.1.3.2", SORTED_QUERY, "Pairs, encoded and then sorted, for the signature base string";
     "sigv4/encode", SigV4 "UriEncode", exact(sets::SIGV4), "AWS UriEncode";
     "sigv4/s3-key", SigV4 "UriEncode", exact(sets::SIGV4_S3_KEY), "AWS UriEncode for an S3 object key: / stays";
+    "sigv4/canonical-query", SigV4 "CanonicalQueryString", SORTED_QUERY, "Pairs, encoded and then sorted, for the canonical request";
     "rfc8187/value", Rfc8187 "§3.2.1", encodes(sets::RFC8187, Latitude::Rfc8187), "The text of a header parameter such as filename*";
     "rfc6570/reserved", Rfc6570 "§3.2.1", encodes(sets::RFC6570_RESERVED, Latitude::Rfc6570), "Escape what a URI cannot hold, keep valid escapes";
     "rfc3987/to-uri", Rfc3987 "§3.1", encodes(sets::RFC6570_RESERVED.keep(b"%"), Latitude::Rfc3987), "Map an IRI to a URI";
+    "common/requote", Rfc3986 "§2.1, §2.4", encodes(rfc3986::QUERY, Latitude::Requote), "Make one partly escaped component legal, with the same meaning";
     "common/non-ascii", Rfc3986 "§2.5", encodes(sets::NON_ASCII, Latitude::NonAscii), "Escape non-ASCII and leave all ASCII alone";
 
     "whatwg/percent-decode", Whatwg "§1.3", decodes(Reading::WhatwgBytes), "Decode to bytes; never fails";
@@ -134,6 +144,8 @@ pub const PROFILES: &[Definition] = profiles! {
     "rfc3986/decode", Rfc3986 "§2.1", decodes(Reading::RfcBytes), "Decode to bytes";
     "rfc3986/decode-utf8", Rfc3986 "§2.1, §2.5", decodes(Reading::RfcText), "Decode to text";
     "rfc3987/to-iri", Rfc3987 "§3.2", decodes(Reading::ToIri), "Convert a URI to an IRI";
+    "rfc8187/decode", Rfc8187 "§3.2.1", Operation::ExtValue { is_latin1: false }, "charset'language'value to its text";
+    "whatwg/data-url", Fetch "data: URL processor", Operation::DataUrl { is_base64: false }, "What follows data: to the bytes of the body";
 
     "whatwg/form-parse", Whatwg "§5.1", Operation::ParseForm(Decoder::FORM), "Text to pairs";
     "whatwg/form-serialize", Whatwg "§5.2", Operation::SerializeForm(Encoder::form(Latitude::Exact)), "Pairs to text";
@@ -142,6 +154,7 @@ pub const PROFILES: &[Definition] = profiles! {
     "common/form-encode", Rfc3986 "§3.4", Operation::Encode(Encoder::form(Latitude::AnyForm)), "One name or value as any legal query text that form-parses back";
     "common/form-serialize", Rfc3986 "§3.4", Operation::SerializeForm(Encoder::form(Latitude::AnyForm)), "Pairs as any legal query text that form-parses back";
     "common/form-decode", Rfc3986 "§2.1", Operation::Decode(ANY_FORM), "Decode one form value, and reject, keep or replace bad input";
+    "common/form-parse", Rfc3986 "§2.1", Operation::ParseForm(ANY_FORM), "Text to pairs, and reject, keep or replace bad input";
 
     "rfc3986/normalize", Rfc3986 "§6.2.2", decodes(Reading::Normalize), "Upper-case the hex and decode unreserved escapes";
 

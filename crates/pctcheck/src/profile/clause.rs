@@ -5,6 +5,7 @@ use pct_codec::sets;
 use super::ill_formed::Ruling;
 use super::operation::Operation;
 use super::{Profile, Role, Standard};
+use crate::envelope::Envelope;
 use crate::token::Class;
 use crate::value::Strings;
 
@@ -18,6 +19,8 @@ const LINKS: &[(&str, &str)] = &[
     ("WHATWG URL §5.2", "https://url.spec.whatwg.org/#urlencoded-serializing"),
     ("WHATWG URL §6.1", "https://url.spec.whatwg.org/#url-class"),
     ("WHATWG Encoding, UTF-8 decoder", "https://encoding.spec.whatwg.org/#utf-8-decoder"),
+    ("WHATWG Fetch data: URL processor", "https://fetch.spec.whatwg.org/#data-url-processor"),
+    ("AWS Signature Version 4 CanonicalQueryString", "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_sigv-create-signed-request.html#create-canonical-request"),
     ("ECMA-262 §19.2.6", "https://tc39.es/ecma262/#sec-uri-handling-functions"),
     ("ECMA-262 §B.2.1", "https://tc39.es/ecma262/#sec-additional-properties-of-the-global-object"),
     ("AWS Signature Version 4 UriEncode", "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_sigv-create-signed-request.html"),
@@ -46,6 +49,9 @@ impl Profile {
 
     /// The clause on `input`, whose tokens that matter have these classes. Most have none on text that is not Unicode.
     pub(crate) fn clause_on(&self, input: &[u8], strings: Strings, classes: &[Class]) -> String {
+        if self.promises_to_reject(input) {
+            return String::new();
+        }
         let is_host = matches!(self.operation, Operation::Encode(encoder) if encoder.needs_utf8());
         if !is_host && matches!(self.ruling(input, strings), Ruling::Open) {
             return String::new();
@@ -60,6 +66,11 @@ impl Profile {
                 "RFC 3986 §2.1".into()
             }
             (Standard::Rfc3986, _) if reads_forms && classes.contains(&Class::Ascii(b'+')) => {
+                "WHATWG URL §5.1".into()
+            }
+            (_, [Class::Gap(_)]) if self.envelope == Envelope::WholeUrl => "RFC 3986 §6.2.3".into(),
+            // RFC 3986 has no pairs.
+            (Standard::Rfc3986, _) if self.gives_pairs() && !input.contains(&b'%') => {
                 "WHATWG URL §5.1".into()
             }
             _ => self.clause(),

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::url;
+use super::{Pattern, url};
+use crate::envelope::{Envelope, Setting};
 use crate::token::{Class, Gap, Syntax};
+use crate::value::pairs;
 
-/// What a subject declares on top of its profile. The first four are enforced; the rest withhold inputs.
+/// What a subject declares on top of its profile. Those up to `rejects_with` are enforced; the rest withhold inputs.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Contract {
@@ -18,12 +20,24 @@ pub struct Contract {
     /// ASCII characters whose escapes it does not decode.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub leaves_escaped: String,
+    /// The characters whose escapes it decodes, although its profile keeps them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decodes: Option<Pattern>,
+    /// What makes it reject an input, or a name or value that it is given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rejects: Option<Pattern>,
     /// The error classes that it rejects with. Any other is then a fault.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rejects_with: Vec<String>,
     /// Characters that mean something to it, raw or escaped.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub structure: String,
+    /// The characters that it trims from the ends of an input, a name or a value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trims: Option<Pattern>,
+    /// The names that it ignores.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ignores: Option<Pattern>,
     /// Its longest input, in bytes of UTF-8.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_length: Option<usize>,
@@ -48,6 +62,8 @@ pub enum Via {
     UrlQuery,
     /// After the `#`.
     UrlFragment,
+    /// The input is a whole URL, and so is the answer. Each part is tried in turn.
+    WholeUrl,
 }
 
 impl Via {
@@ -57,6 +73,21 @@ impl Via {
             Self::UrlPath => (b'/', b"?#\\"),
             Self::UrlQuery => (b'?', b"#"),
             Self::UrlFragment => (b'#', b""),
+            Self::WholeUrl => {
+                let Some((part, span)) = Envelope::WholeUrl.open(input) else { return false };
+                let text = &input[span];
+                return match part {
+                    Setting::Path => Self::UrlPath.consumes(text),
+                    Setting::Query => Self::UrlQuery.consumes(text),
+                    Setting::Fragment => Self::UrlFragment.consumes(text),
+                    _ => {
+                        text.is_empty()
+                            || text
+                                .iter()
+                                .any(|&byte| b"/?#\\@:[]".contains(&byte) || url::is_tab_or_newline(byte))
+                    }
+                };
+            }
         };
         input.first() == Some(&own_delimiter)
             || input.last().is_some_and(|&byte| byte <= b' ')
@@ -69,7 +100,16 @@ impl Via {
 impl Contract {
     /// The part that holds under any profile: what the subject takes, and what it rejects with.
     pub fn input_limits(&self) -> Self {
-        Self { keeps: String::new(), escapes: String::new(), leaves_escaped: String::new(), ..self.clone() }
+        let (keeps, escapes, leaves_escaped, decodes) = Default::default();
+        Self { keeps, escapes, leaves_escaped, decodes, ..self.clone() }
+    }
+
+    /// Whether it promises to reject `input`.
+    pub(super) fn promises_to_reject(&self, syntax: Syntax, input: &[u8]) -> bool {
+        self.rejects.as_ref().is_some_and(|pattern| match syntax.separators {
+            Some((pairs::AND, _)) => fields(syntax, input).flatten().any(|field| pattern.is_in(field)),
+            _ => pattern.is_in(input),
+        })
     }
 
     /// Whether `rejects-with` names this class, whole or by one of its parts.
@@ -83,7 +123,13 @@ impl Contract {
         self.max_length.is_some_and(|max| input.len() > max)
             || self.max_pairs.is_some_and(|max| syntax.pair_count(input) > max)
             || self.via.is_some_and(|via| via.consumes(input))
-            || !self.structure.is_empty() && self.has_structure(syntax, input)
+            || !self.structure.is_empty()
+                && self.has_structure(
+                    syntax,
+                    &input[syntax.envelope.open(input).map_or(0..input.len(), |it| it.1)],
+                )
+            || self.trims.as_ref().is_some_and(|ends| has_at_an_end(ends, syntax, input))
+            || self.ignores.as_ref().is_some_and(|names| has_a_name(names, syntax, input))
             || self.unique_names && repeats_a_name(syntax, input)
     }
 
@@ -92,6 +138,31 @@ impl Contract {
         holds(&String::from_utf8_lossy(input))
             || syntax.escapes && holds(&pct_codec::decode_utf8_lossy(input))
     }
+}
+
+/// The name and the value of each pair. Any other input is one name.
+fn fields(syntax: Syntax, input: &[u8]) -> Box<dyn Iterator<Item = [&[u8]; 2]> + '_> {
+    let Some((and, equals)) = syntax.separators else {
+        return Box::new([[&input[syntax.envelope.text_span(input)], &[]]].into_iter());
+    };
+    let pieces = input.split(move |&byte| byte == and).filter(|piece| !piece.is_empty());
+    Box::new(pieces.map(move |piece| pairs::halves(piece, equals)).map(|it| [it.0, it.1.unwrap_or_default()]))
+}
+
+fn has_at_an_end(characters: &Pattern, syntax: Syntax, input: &[u8]) -> bool {
+    fields(syntax, input).flatten().any(|field| {
+        let text = String::from_utf8_lossy(field);
+        text.chars().next().into_iter().chain(text.chars().next_back()).any(|c| characters.takes(c))
+    })
+}
+
+fn has_a_name(names: &Pattern, syntax: Syntax, input: &[u8]) -> bool {
+    fields(syntax, input).any(|[name, _]| {
+        let name = if syntax.escapes { pct_codec::form::decode(name) } else { String::from_utf8_lossy(name) };
+        // A parser may drop a leading ?.
+        names.is_all_of(&name)
+            || name.strip_prefix('?').is_some_and(|name| syntax.escapes && names.is_all_of(name))
+    })
 }
 
 fn repeats_a_name(syntax: Syntax, input: &[u8]) -> bool {

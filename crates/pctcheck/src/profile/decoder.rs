@@ -27,6 +27,12 @@ pub struct Decoder {
     pub plus_as_space: bool,
     /// A bit for each ASCII character whose escape stays as it is.
     pub leaves: u128,
+    /// The same for those that it decodes, although its reading keeps them.
+    pub also_decodes: u128,
+    /// Whether that goes for all characters beyond ASCII too.
+    pub decodes_beyond_ascii: bool,
+    /// Whether it may drop what it cannot decode.
+    pub may_strip: bool,
     /// The ASCII characters that its input cannot hold raw.
     pub grammar: EncodeSet,
 }
@@ -43,7 +49,15 @@ impl Decoder {
     pub const FORM: Self = Self { plus_as_space: true, ..Self::new(Reading::WhatwgText) };
 
     pub const fn new(reading: Reading) -> Self {
-        Self { reading, plus_as_space: false, leaves: 0, grammar: sets::rfc3986::QUERY }
+        Self {
+            reading,
+            plus_as_space: false,
+            leaves: 0,
+            also_decodes: 0,
+            decodes_beyond_ascii: false,
+            may_strip: false,
+            grammar: sets::rfc3986::QUERY,
+        }
     }
 
     /// Whether the standard gives one answer for every input.
@@ -60,17 +74,29 @@ impl Decoder {
         byte.is_ascii() && self.leaves >> byte & 1 == 1
     }
 
+    /// The character whose escapes `text` starts with, if a contract has it decoded.
+    fn also_decoded(&self, text: &[u8]) -> Option<char> {
+        let is_declared = |&c: &char| {
+            if c.is_ascii() { self.also_decodes >> c as u8 & 1 == 1 } else { self.decodes_beyond_ascii }
+        };
+        leading_escaped_char(text).filter(is_declared)
+    }
+
     pub fn decode(&self, input: &[u8]) -> Value {
         let mut out = Vec::new();
         let mut start = 0;
-        let left = (0..if self.leaves == 0 { 0 } else { input.len() })
-            .filter(|&at| escape_at(input, at).is_some_and(|byte| self.leaves(byte)));
-        for end in left.chain([input.len()]) {
+        let has_exceptions = self.leaves | self.also_decodes != 0 || self.decodes_beyond_ascii;
+        let exceptions = (0..if has_exceptions { input.len() } else { 0 }).filter(|&at| {
+            escape_at(input, at)
+                .is_some_and(|byte| self.leaves(byte) || self.also_decoded(&input[at..]).is_some())
+        });
+        for end in exceptions.chain([input.len()]) {
             if self.decode_into(&input[start..end], &mut out).is_none() {
                 return Value::Error("URIError".into());
             }
-            start = input.len().min(end + 3);
-            out.extend_from_slice(&input[end..start]);
+            let decoded = self.also_decoded(&input[end..]).map(String::from);
+            start = input.len().min(end + 3 * decoded.as_ref().map_or(1, String::len));
+            out.extend_from_slice(decoded.as_ref().map_or(&input[end..start], String::as_bytes));
         }
         match self.reading {
             Reading::WhatwgBytes | Reading::RfcBytes => Value::Bytes(out),
@@ -158,6 +184,10 @@ impl Decoder {
 
     fn offer(&self, rest: &[u8], may_give_up: bool, offers: &mut Offers<'_>) {
         let Some(byte) = escape_at(rest, 0) else { return self.offer_raw(rest, offers) };
+        if let Some(text) = self.also_decoded(rest).map(String::from) {
+            offers.raw(3 * text.len(), text.as_bytes(), Grade::Free);
+            return offers.escaped(3 * text.len(), text.as_bytes(), Grade::free_if(may_give_up), Grade::Free);
+        }
         let lower_case = if self.reading == Reading::Normalize { Grade::Discouraged } else { Grade::Free };
         let by_byte = matches!(self.reading, Reading::RfcBytes | Reading::Normalize);
         let c = leading_escaped_char(rest).filter(|c| c.is_ascii() || !by_byte);
@@ -173,6 +203,7 @@ impl Decoder {
         if c.is_none() && self.reading == Reading::RfcText {
             // Python's surrogateescape keeps the byte too.
             offers.raw(3, &wtf8::from_utf16([0xDC00 + u16::from(byte)].into_iter()), Grade::Free);
+            offers.raw(3, b"", Grade::free_if(self.may_strip));
             let invalid =
                 |&at: &usize| escape_at(rest, at).is_some() && leading_escaped_char(&rest[at..]).is_none();
             for at in (0..rest.len()).step_by(3).take(64).take_while(invalid) {
@@ -212,6 +243,7 @@ impl Decoder {
             let ends = (1..=rest.len().min(3)).take_while(|&end| end == 1 || rest[end - 1].is_ascii());
             for end in ends {
                 offers.raw(end, REPLACEMENT, Grade::Free);
+                offers.raw(end, b"", Grade::free_if(self.may_strip));
             }
         }
     }

@@ -28,6 +28,8 @@ pub enum Latitude {
     NonAscii,
     /// Any legal query text that form-parses back.
     AnyForm,
+    /// Either hex case, and unreserved characters raw or escaped. Escapes in the input stay escapes.
+    Requote,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -40,6 +42,8 @@ pub struct Encoder {
     pub pinned: u128,
     /// Whether it is reached through a setter of the URL API.
     pub is_setter: bool,
+    /// Whether it sorts pairs, by encoded name and then by encoded value.
+    pub sorts_pairs: bool,
 }
 
 /// The ten characters that RFC 3987 §3.1 lets a conversion escape although no IRI has them.
@@ -47,7 +51,15 @@ const TOLERATED_IN_IRI: &[u8] = b" <>\"{}|\\^`";
 
 impl Encoder {
     pub const fn new(set: EncodeSet, latitude: Latitude) -> Self {
-        Self { set, latitude, space_as_plus: false, charset: None, pinned: 0, is_setter: false }
+        Self {
+            set,
+            latitude,
+            space_as_plus: false,
+            charset: None,
+            pinned: 0,
+            is_setter: false,
+            sorts_pairs: false,
+        }
     }
 
     pub const fn form(latitude: Latitude) -> Self {
@@ -59,7 +71,7 @@ impl Encoder {
     }
 
     pub fn keeps_escapes(&self) -> bool {
-        self.latitude == Latitude::Rfc6570
+        matches!(self.latitude, Latitude::Rfc6570 | Latitude::Requote)
     }
 
     pub fn encode<'a>(&self, input: &'a [u8]) -> Cow<'a, str> {
@@ -77,8 +89,11 @@ impl Encoder {
     }
 
     pub fn serialize(&self, input: &[u8]) -> String {
-        let pair = |(name, value)| format!("{}={}", self.encode(name), self.encode(value));
-        pairs::split(input).map(pair).collect::<Vec<_>>().join("&")
+        let mut pairs = Vec::from_iter(pairs::split(input).map(|it| [self.encode(it.0), self.encode(it.1)]));
+        if self.sorts_pairs {
+            pairs.sort();
+        }
+        pairs.iter().map(|pair| pair.join("=")).collect::<Vec<_>>().join("&")
     }
 
     pub fn may_reject(&self, input: &[u8]) -> bool {
@@ -129,7 +144,7 @@ impl Encoder {
     pub fn without_shoulds<'a>(&self, answer: &'a [u8]) -> Cow<'a, [u8]> {
         const TOLERATED: EncodeSet = sets::NON_ASCII.escape(TOLERATED_IN_IRI);
         match self.latitude {
-            Latitude::Exact | Latitude::Rfc8187 | Latitude::AnyForm => answer.into(),
+            Latitude::Exact | Latitude::Rfc8187 | Latitude::AnyForm | Latitude::Requote => answer.into(),
             Latitude::Rfc3987 => {
                 pct_codec::normalize(&*pct_codec::encode(answer, &TOLERATED)).into_owned().into()
             }
@@ -143,14 +158,15 @@ impl Encoder {
 
     fn offer(&self, rest: &[u8], offers: &mut Offers<'_>) {
         let lower_case = match self.latitude {
-            Latitude::Rfc8187 | Latitude::AnyForm => Grade::Free,
+            Latitude::Rfc8187 | Latitude::AnyForm | Latitude::Requote => Grade::Free,
             _ => Grade::Discouraged,
         };
         if let Some(byte) = escape_at(rest, 0).filter(|_| self.keeps_escapes()) {
             offers.raw(3, &rest[..3], Grade::Free);
-            offers.escaped(3, &[byte], Grade::Discouraged, lower_case);
+            let respelt = if self.latitude == Latitude::Requote { Grade::Free } else { Grade::Discouraged };
+            offers.escaped(3, &[byte], respelt, lower_case);
             if !sets::UNRESERVED.escapes(byte) {
-                offers.raw(3, &[byte], Grade::Discouraged);
+                offers.raw(3, &[byte], respelt);
             }
             return;
         }
@@ -203,6 +219,8 @@ impl Encoder {
             Latitude::Rfc3987 if byte.is_ascii_control() => (Free, Free),
             Latitude::AnyForm if sets::rfc3986::QUERY_VALUE.escapes(byte) => (Forbidden, Free),
             Latitude::AnyForm => (Free, Free),
+            // A path cannot hold a raw ?, and a query can.
+            Latitude::Requote if unreserved || byte == b'?' => (Free, Free),
             _ => canonical,
         }
     }

@@ -45,7 +45,7 @@ impl Profile {
 
     /// Whether it is a setter or the serializer, whose API turns a lone surrogate into U+FFFD (WHATWG URL §6).
     /// The algorithms of §1.3 and §5.1 never see one.
-    fn is_url_api(&self) -> bool {
+    pub(super) fn is_url_api(&self) -> bool {
         match self.operation {
             Operation::Encode(encoder) => encoder.is_setter,
             operation => {

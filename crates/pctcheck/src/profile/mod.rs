@@ -1,13 +1,17 @@
 //! Profiles: one operation under one standard. A profile gives an input's canonical answer and judges any other.
 
+mod adjust;
 mod catalog;
 mod clause;
 mod contract;
+mod data_url;
 mod decoder;
 mod encoder;
+mod ext_value;
 mod ill_formed;
 mod latitude;
 mod operation;
+mod pattern;
 mod rejection;
 mod room;
 mod stages;
@@ -15,6 +19,7 @@ mod structure;
 #[cfg(test)]
 mod tests;
 mod url;
+mod wrapped;
 
 use std::fmt;
 
@@ -25,16 +30,22 @@ use serde::{Deserialize, Serialize};
 pub use self::catalog::{Definition, PROFILES, Standard};
 pub use self::clause::clause_link;
 pub use self::contract::{Contract, Via};
-use self::decoder::{Reading, ascii_bits};
+use self::decoder::Reading;
 use self::ill_formed::Ruling;
 use self::operation::Operation;
+pub use self::pattern::Pattern;
 pub(crate) use self::stages::Layout;
 pub(crate) use self::structure::sort_by_name;
 pub(crate) use self::url::dots;
+pub(crate) use self::wrapped::Opened;
+use crate::envelope::Envelope;
 use crate::frame::Frame;
 use crate::token::Syntax;
 use crate::value::{Strings, Takes, Value, pairs, wtf8};
 use crate::{Error, Language, Result};
+
+/// The error that stands for a rejection which a contract declares, of any class.
+pub(crate) const DECLARED_REJECTION: &str = "as declared";
 
 /// How firmly a standard asks for something.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -91,6 +102,7 @@ pub enum Codec {
 pub struct Profile {
     definition: &'static Definition,
     operation: Operation,
+    envelope: Envelope,
     contract: Contract,
     language: Language,
     /// Whether an answer is two answers side by side, of which the first is the expected one.
@@ -101,7 +113,20 @@ impl From<&'static Definition> for Profile {
     fn from(definition: &'static Definition) -> Self {
         let operation = definition.operation;
         let compares = matches!(operation, Operation::Idempotent);
-        Self { definition, operation, contract: Contract::default(), language: Language::Unknown, compares }
+        let envelope = match operation {
+            Operation::SetHost => Envelope::Host,
+            Operation::ExtValue { .. } => Envelope::ExtValue,
+            Operation::DataUrl { .. } => Envelope::DataUrl,
+            _ => Envelope::None,
+        };
+        Self {
+            definition,
+            operation,
+            envelope,
+            contract: Contract::default(),
+            language: Language::Unknown,
+            compares,
+        }
     }
 }
 
@@ -112,63 +137,6 @@ impl Profile {
             Some(definition) => Ok(definition.into()),
             None => Err(Error::unknown("profile", id, PROFILES.iter().map(|definition| definition.id))),
         }
-    }
-
-    /// The same profile in a legacy charset.
-    pub fn with_charset(mut self, label: &str) -> Result<Self> {
-        let id = self.id();
-        let charset = Charset::for_label(label).ok_or_else(|| {
-            Error::new(format!("there is no charset named `{label}`"))
-                .hint("use a label of the WHATWG Encoding Standard, such as windows-1252 or shift_jis")
-        })?;
-        match self.operation.encoder() {
-            Some(encoder)
-                if matches!(id, "whatwg/special-query" | "whatwg/form-encode" | "whatwg/form-serialize") =>
-            {
-                encoder.charset = Some(charset).filter(|charset| charset.name() != "UTF-8");
-                Ok(self)
-            }
-            _ => Err(Error::new(format!("{id} takes no charset"))
-                .hint("only whatwg/special-query, whatwg/form-encode and whatwg/form-serialize do")),
-        }
-    }
-
-    /// The same profile under a library's own contract, which replaces any earlier one.
-    pub fn with_contract(self, contract: Contract) -> Result<Self> {
-        let Contract { keeps, escapes, leaves_escaped, .. } = &contract;
-        let id = self.id();
-        if let Some(c) =
-            [keeps, escapes, leaves_escaped].into_iter().flat_map(|set| set.chars()).find(|c| !c.is_ascii())
-        {
-            return Err(Error::new(format!(
-                "keeps, escapes and leaves-escaped take ASCII characters, not `{c}`"
-            )));
-        }
-        if let Some(c) = keeps.chars().find(|&c| escapes.contains(c)) {
-            return Err(Error::new(format!("`{c}` is in both keeps and escapes")));
-        }
-        let bits = |set: &str| set.bytes().fold(0, |bits, byte| bits | ascii_bits(&[byte]));
-        let mut operation = self.definition.operation;
-        match operation.encoder() {
-            Some(encoder) => {
-                encoder.charset = self.charset();
-                encoder.set = encoder.set.keep(keeps.as_bytes()).escape(escapes.as_bytes());
-                encoder.pinned |= bits(keeps) | bits(escapes);
-                encoder.space_as_plus &= !keeps.contains(' ') && !escapes.contains(' ');
-            }
-            None if keeps.is_empty() && escapes.is_empty() => {}
-            None => {
-                return Err(Error::new(format!(
-                    "keeps and escapes adjust an encoder's set, and {id} has none"
-                )));
-            }
-        }
-        match operation.decoder() {
-            Some(decoder) => decoder.leaves |= bits(leaves_escaped),
-            None if leaves_escaped.is_empty() => {}
-            None => return Err(Error::new(format!("leaves-escaped adjusts a decoder, and {id} is none"))),
-        }
-        Ok(Self { operation, contract, ..self })
     }
 
     /// The same profile for a subject in `language`, which decides what its errors mean.
@@ -226,6 +194,11 @@ impl Profile {
         matches!(self.operation, Operation::ParseForm(_))
     }
 
+    /// Whether its functions write pairs in a canonical order.
+    pub(crate) fn sorts_pairs(&self) -> bool {
+        matches!(self.operation, Operation::SerializeForm(encoder) if encoder.sorts_pairs)
+    }
+
     /// Whether its functions parse a host.
     pub fn parses_a_host(&self) -> bool {
         matches!(self.operation, Operation::SetHost)
@@ -237,7 +210,13 @@ impl Profile {
         match self.operation {
             Encode(_) | Escape | SerializeForm(_) | Set(..) => Role::Encodes,
             Decode(decoder) if decoder.rewrites() => Role::Rewrites,
-            Decode(_) | Unescape | ParseForm(_) | SplitPath(_) | SetHost => Role::Decodes,
+            Decode(_)
+            | Unescape
+            | ParseForm(_)
+            | SplitPath(_)
+            | SetHost
+            | ExtValue { .. }
+            | DataUrl { .. } => Role::Decodes,
             RoundTrip | Idempotent | NoCrash => Role::Property,
         }
     }
@@ -271,8 +250,7 @@ impl Profile {
             Operation::RoundTrip => (false, None),
             _ => (self.role() != Role::Encodes, None),
         };
-        let suffix = if matches!(self.operation, Operation::SetHost) { url::HOST_SUFFIX } else { b"" };
-        Syntax { escapes, separators, suffix }
+        Syntax { escapes, separators, envelope: self.envelope }
     }
 
     /// Whether the function is applied to its own answer too.
@@ -284,6 +262,13 @@ impl Profile {
     pub fn covers(&self, input: &[u8], strings: Strings) -> bool {
         strings.holds(self.takes(), input)
             && match self.operation {
+                _ if self.envelope.has_settings() => self.covers_wrapped(input),
+                // The signature itself is left out of what is signed.
+                _ if self.sorts_pairs() => !pairs::split(input).any(|(name, _)| {
+                    [&b"oauth_signature"[..], b"X-Amz-Signature"]
+                        .iter()
+                        .any(|it| it.eq_ignore_ascii_case(name))
+                }),
                 Operation::SetHost => url::is_decidable_host(input),
                 Operation::Unescape if strings != Strings::Utf16 => {
                     self.operation.answer(input).data().is_some_and(|text| !wtf8::has_surrogate(text))
@@ -298,8 +283,18 @@ impl Profile {
         self.contract.withholds(self.syntax(), input)
     }
 
+    /// Whether the subject's contract says that it rejects `input`.
+    pub(crate) fn promises_to_reject(&self, input: &[u8]) -> bool {
+        self.contract.rejects.is_some() && self.contract.promises_to_reject(self.syntax(), input)
+    }
+
     /// The canonical answer to `input`. Pairs are given flat, as [`pairs`] describes.
     pub fn answer(&self, input: &[u8], strings: Strings) -> Value {
+        if self.promises_to_reject(input) {
+            return Value::Error(DECLARED_REJECTION.into());
+        } else if let Some(opened) = self.open(input) {
+            return opened.wrap(opened.profile.answer(opened.text(), strings));
+        }
         match self.ruling(input, strings) {
             Ruling::Defined(input) => self.operation.answer(&input),
             Ruling::Rejected => Value::Error("URIError".into()),
@@ -320,14 +315,27 @@ impl Profile {
                 (expected, actual) => expected != actual,
             });
         }
-        if self.rejects_with_wrong_class(answer) {
+        if self.promises_to_reject(input) {
+            return must_if(!matches!(answer, Value::Error(_)));
+        } else if self.rejects_with_wrong_class(answer) {
             return Verdict::Wrong(Level::Must);
+        } else if let Some(opened) = self.open(input) {
+            return opened.judge(strings, answer);
+        } else if self.is_bare_delimiter(input, answer) {
+            return Verdict::Allowed;
         }
         match self.ruling(input, strings) {
             Ruling::Defined(input) => self.operation.judge(&input, answer),
             Ruling::Rejected => must_if(!matches!(answer, Value::Error(_))),
             Ruling::Open => self.judge_open(input, strings, answer),
         }
+    }
+
+    /// Whether `answer` is the `?` or `#` that a whole URL keeps before an empty part, where a setter would not.
+    fn is_bare_delimiter(&self, input: &[u8], answer: &Value) -> bool {
+        matches!(self.operation, Operation::Set(part, _) if answer.data() == Some(&[part.prefix()]))
+            && input.is_empty()
+            && self.contract.via.is_some()
     }
 
     /// `answer` with all that is only a `should` put right, if the profile has such rules and that changes it.

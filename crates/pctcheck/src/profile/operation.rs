@@ -5,7 +5,7 @@ use pct_codec::ecma;
 use super::decoder::{Decoder, Reading};
 use super::encoder::Encoder;
 use super::url::{self, Part};
-use super::{Level, Verdict, structure};
+use super::{Level, Verdict, data_url, ext_value, structure};
 use crate::value::{Value, wtf8};
 
 #[derive(Debug, Clone, Copy)]
@@ -19,6 +19,8 @@ pub enum Operation {
     SplitPath(Decoder),
     Set(Part, Encoder),
     SetHost,
+    ExtValue { is_latin1: bool },
+    DataUrl { is_base64: bool },
     RoundTrip,
     Idempotent,
     NoCrash,
@@ -56,6 +58,8 @@ impl Operation {
             Self::SplitPath(decoder) => structure::split_path(decoder, input),
             Self::Set(part, encoder) => Value::Text(part.set(encoder, input)),
             Self::SetHost => url::set_host(input),
+            Self::ExtValue { is_latin1 } => ext_value::decode(input, *is_latin1),
+            Self::DataUrl { is_base64 } => data_url::body(input, *is_base64),
             Self::RoundTrip | Self::Idempotent | Self::NoCrash => Value::Text(input.into()),
         }
     }
@@ -81,6 +85,8 @@ impl Operation {
             {
                 Verdict::Allowed
             }
+            (Self::ParseForm(decoder), _) if rejected && decoder.may_reject(input) => Verdict::Allowed,
+            (Self::ExtValue { is_latin1 }, _) => ext_value::judge_other(input, *is_latin1, answer),
             (Self::Encode(encoder), Some(text)) => encoder.judge_other(input, text),
             (Self::SerializeForm(encoder), Some(text)) => encoder.judge_other_pairs(input, text),
             (Self::Decode(decoder), Some(text)) => {

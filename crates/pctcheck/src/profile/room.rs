@@ -16,6 +16,9 @@ impl Profile {
             ("max-length", Contract { max_length: contract.max_length, ..only() }),
             ("max-pairs", Contract { max_pairs: contract.max_pairs, ..only() }),
             ("structure", Contract { structure: contract.structure.clone(), ..only() }),
+            ("trims", Contract { trims: contract.trims.clone(), ..only() }),
+            ("ignores", Contract { ignores: contract.ignores.clone(), ..only() }),
+            ("rejects", Contract { rejects: contract.rejects.clone(), ..only() }),
             ("via", Contract { via: contract.via, ..only() }),
         ];
         if keys.iter().all(|(_, alone)| *alone == only()) {
@@ -23,7 +26,11 @@ impl Profile {
         }
         let (inputs, what) = self.telling_inputs();
         let withheld = |contract: &Contract| {
-            inputs.iter().filter(|input| contract.withholds(self.syntax(), input)).count()
+            let syntax = self.syntax();
+            inputs
+                .iter()
+                .filter(|it| contract.withholds(syntax, it) || contract.promises_to_reject(syntax, it))
+                .count()
         };
         let left = inputs.len() - withheld(contract);
         match keys.iter().max_by_key(|(_, alone)| withheld(alone)) {

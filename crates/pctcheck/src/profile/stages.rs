@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Profile;
 use super::decoder::{Decoder, Reading};
 use super::operation::Operation;
+use super::{Profile, ext_value};
 use crate::alphabet::escaped;
 use crate::value::{Strings, Value, wtf8};
 
@@ -34,7 +34,7 @@ impl Profile {
             Operation::SerializeForm(encoder) => Operation::Encode(encoder),
             other => other,
         };
-        Self { operation, ..self.clone() }
+        self.carrying_out(operation)
     }
 
     /// Whether only a fault is wrong.
@@ -43,7 +43,11 @@ impl Profile {
     }
 
     fn text_decoder(&self) -> Option<Decoder> {
-        let Operation::Decode(decoder) = self.operation else { return None };
+        let decoder = match self.operation {
+            Operation::Decode(decoder) => decoder,
+            Operation::ExtValue { is_latin1: false } => ext_value::DECODER,
+            _ => return None,
+        };
         matches!(decoder.reading, Reading::WhatwgText | Reading::Ecma | Reading::RfcText).then_some(decoder)
     }
 

@@ -1,5 +1,7 @@
 //! Profiles that split before they decode: form parsing and path splitting.
 
+use std::collections::VecDeque;
+
 use super::decoder::{Decoder, Reading};
 use super::{Level, Verdict};
 use crate::value::{Value, pairs};
@@ -70,11 +72,32 @@ pub fn judge_other_form(decoder: &Decoder, input: &[u8], answer: &Value) -> Verd
             .items()
             .is_some_and(|actual| actual.len() == expected.len() && expected.iter().zip(actual).all(same))
     };
-    if matches(input) || input.strip_prefix(b"?").is_some_and(matches) {
+    let may_give_up = !decoder.is_exact() && decoder.may_give_up(input);
+    let is_allowed = |input: &[u8]| matches(input) || may_give_up && fits_bad_input(decoder, input, answer);
+    if is_allowed(input) || input.strip_prefix(b"?").is_some_and(is_allowed) {
         Verdict::Allowed
     } else {
         Verdict::Wrong(Level::Must)
     }
+}
+
+/// Whether `answer` has each pair of `input`, with its bad parts treated in some way that `decoder` allows.
+fn fits_bad_input(decoder: &Decoder, input: &[u8], answer: &Value) -> bool {
+    let fits = |text: &[u8], actual: &Value| {
+        actual.data().is_some_and(|actual| decoder.judge_other(text, actual, true) == Verdict::Allowed)
+    };
+    let mut left = VecDeque::from_iter(answer.items().unwrap_or_default());
+    let is_found = |(name, value): (&[u8], Option<&[u8]>)| {
+        let is_it = |pair: &&Value| match pair.items() {
+            Some([actual, Value::Null]) => value.is_none() && fits(name, actual),
+            Some([first, second]) => fits(name, first) && fits(value.unwrap_or_default(), second),
+            _ => false,
+        };
+        // A map has its own order.
+        let reach = if matches!(answer, Value::Map(_)) { left.len() } else { 1 };
+        left.iter().take(reach).position(is_it).and_then(|at| left.remove(at)).is_some()
+    };
+    pieces(input).all(is_found) && left.is_empty()
 }
 
 /// The segments of RFC 3986 §3.3: each follows a slash, but for the first of a relative path.

@@ -1,13 +1,11 @@
 //! Setting one part of `https://example.test/` and reading it back (WHATWG URL §6.1).
 
 use super::encoder::Encoder;
+use crate::envelope::HOST_SUFFIX;
 use crate::value::Value;
 
 /// The host that stays when a new one is refused.
 pub const UNCHANGED_HOST: &[u8] = b"example.test";
-
-/// The ending of every input of `whatwg/host`.
-pub const HOST_SUFFIX: &[u8] = b".test";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {
@@ -18,7 +16,7 @@ pub enum Part {
 
 impl Part {
     /// The delimiter that the getter puts first.
-    fn prefix(self) -> u8 {
+    pub fn prefix(self) -> u8 {
         match self {
             Self::Pathname => b'/',
             Self::Search => b'?',
@@ -81,7 +79,7 @@ fn domain(input: &[u8]) -> String {
 /// Whether the outcome for this host rests on percent-decoding alone, not on the URL parser or IDNA's tables.
 pub fn is_decidable_host(input: &[u8]) -> bool {
     let consumed_by_parser = |byte: &u8| b"/?#\\:@[]".contains(byte) || is_tab_or_newline(*byte);
-    if !input.ends_with(HOST_SUFFIX) || input.len() > 240 || input.iter().any(consumed_by_parser) {
+    if !input.ends_with(HOST_SUFFIX.as_bytes()) || input.len() > 240 || input.iter().any(consumed_by_parser) {
         return false;
     }
     let domain = domain(input);

@@ -5,7 +5,7 @@ use crate::fit::Fitted;
 use crate::fit::evidence::Observed;
 use crate::model::action::Action;
 use crate::model::symbol::Symbols;
-use crate::model::{Departure, Extent, Rule, classes, nouns, words};
+use crate::model::{Departure, Extent, Rule, Scope, classes, nouns, words};
 use crate::outline::Outline;
 use crate::token::{Class, Gap};
 use crate::value::{Value, show};
@@ -26,7 +26,14 @@ pub fn headline(
             Some(company) => format!("{words}, which shows beside {company}"),
             None => words,
         },
-        _ => plain_summary(example, &fitted.outline(plainest), fitted.reference.profile.is_comparison()),
+        _ => {
+            let summary =
+                plain_summary(example, &fitted.outline(plainest), fitted.reference.profile.is_comparison());
+            match lead.departure.rule().map(|rule| rule.scope) {
+                Some(Scope::Within(setting)) => format!("{summary} {}", setting.words()),
+                _ => summary,
+            }
+        }
     }
 }
 
@@ -41,7 +48,9 @@ fn company(fitted: &Fitted, departure: &Departure, plainest: &Observed) -> Optio
     let mut sites = fitted.model().sites(&plainest.input).into_iter().filter(|site| site.stage == *stage);
     let site = sites.find(|site| !condition.matches(&site.pieces).is_empty())?;
     let symbols: Symbols = site.pieces.iter().map(|piece| piece.symbol).collect();
-    let others = symbols.without(&condition.mentioned()).without(&classes::LETTERS).without(&classes::DIGITS);
+    let named =
+        if words::fits(departure, &fitted.reference) { condition.mentioned() } else { condition.symbols() };
+    let others = symbols.without(&named).without(&classes::LETTERS).without(&classes::DIGITS);
     let reference = &fitted.reference;
     (!others.is_empty() && fitted.outline(plainest).classes.len() > 1)
         .then(|| nouns::of_symbols(&others, reference.reading(*stage), reference.layout))

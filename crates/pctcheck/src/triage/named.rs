@@ -85,6 +85,9 @@ const NAMED: &[Named] = &[
         |c| does!(c, LowerCaseHex | UpperCaseHex | EscapeInLowerCase) || c.role() == Role::Rewrites && does!(c, Keep) && c.is_about(&LOWER_CASE_ESCAPES))
         .hint("the hex digits of a new escape are upper case").only_if(|c| does!(c, LowerCaseHex | EscapeInLowerCase))
         .citing(ESCAPE_SYNTAX),
+    cause("canonical-order", "sorts the pairs of a canonical query in another order",
+        |c| c.profile.sorts_pairs() && c.list().is_some_and(ListChange::only_reorders))
+        .hint("encode each name and value, then sort by name and then by value, comparing bytes"),
     cause("reorders-pairs", "changes the order of pairs", |c| c.list().is_some_and(ListChange::only_reorders))
         .hint("keep the pairs in the order in which they come"),
     cause("wrong-error", "rejects bad input without throwing URIError",
