@@ -62,7 +62,11 @@ impl<'a> Draw<'a> {
 
     /// The generator's input for the rest of the data, or one time in four that data as it stands.
     pub fn input_in(mut self, frame: Frame, strings: Strings) -> Vec<u8> {
-        if self.byte() % 4 == 3 { self.rest().into() } else { generate(frame, strings, self.rest(), MAX_LEN) }
+        if self.byte() % 4 == 3 {
+            self.rest().into()
+        } else {
+            generate(frame, strings, &[], self.rest(), MAX_LEN)
+        }
     }
 
     /// Bytes that are shaped like a query.

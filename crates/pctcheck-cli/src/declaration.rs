@@ -1,8 +1,9 @@
 //! A subject as users declare it. The flags and the keys of pctcheck.toml are the same.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use pctcheck::inputs::dictionary;
 use pctcheck::profile::{Pattern, Via};
 use pctcheck::{Contract, Error, Profile, Result, Subject};
 use pctcheck_subjects::Spec;
@@ -45,6 +46,9 @@ pub struct Declaration {
     /// Give `x` as bytes, invalid UTF-8 too
     #[arg(long, requires = "code", help_heading = "Subject")]
     pub bytes: bool,
+    /// A file of words that it may treat specially: one on each line, as it is or in libFuzzer's syntax
+    #[arg(long, value_name = "FILE", help_heading = "Subject")]
+    pub dict: Option<PathBuf>,
     /// Seconds after which a short input counts as a hang [default: 3]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Subject")]
     pub timeout: Option<f64>,
@@ -158,10 +162,11 @@ impl Declaration {
         let id = self.profile.as_deref().or(fallback).ok_or_else(|| {
             Error::new("it has no profile").hint("`pctcheck identify` names the nearest one")
         })?;
-        self.adjust(self.spec(folder).subject(name, Profile::named(id)?)?)
+        let dict = self.dict.as_ref().map(|path| folder.map_or(path.clone(), |folder| folder.join(path)));
+        Self { dict, ..self.clone() }.adjust(self.spec(folder).subject(name, Profile::named(id)?)?)
     }
 
-    /// `subject` with the profile, contract and timeout that are declared here in place of its own.
+    /// `subject` with the profile, contract, dictionary and timeout that are declared here in place of its own.
     pub fn adjust(&self, mut subject: Subject) -> Result<Subject> {
         if let Some(profile) = self.profile.as_deref().map(Profile::named).transpose()?
             && profile.id() != subject.profile.id()
@@ -193,6 +198,9 @@ impl Declaration {
             via: self.via.or(own.via),
         };
         subject.profile = subject.profile.with_contract(contract)?;
+        if let Some(path) = &self.dict {
+            subject.dictionary = dictionary::read(path)?;
+        }
         match self.timeout {
             Some(seconds @ 0.01..=3600.0) => subject.timeout = Duration::from_secs_f64(seconds),
             Some(seconds) => {

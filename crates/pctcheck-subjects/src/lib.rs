@@ -2,6 +2,7 @@
 //! other languages' standard libraries.
 
 mod crates;
+mod literals;
 mod one_liner;
 mod promise;
 mod runtime;

@@ -6,13 +6,13 @@ use crate::alphabet;
 use crate::baseline::{Entry, Replay};
 use crate::examiner::Case;
 use crate::finding::{Example, Finding, VECTOR_CAUSE, WITNESSES};
-use crate::inputs::{Depth, Sweep, sweeps};
+use crate::inputs::{Depth, Sweep, literals, sweeps};
 use crate::profile::Standard;
 use crate::report::Report;
 use crate::runner::Runner;
 use crate::value::Value;
 use crate::vectors::{self, Vector};
-use crate::{Result, Subject, choices, nearest};
+use crate::{Result, Subject, choices, growth, nearest};
 
 /// How often an update runs the sweeps again.
 const MOST_REHEARSALS: usize = 6;
@@ -69,7 +69,7 @@ pub(crate) fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Re
     let first_limit = runner.triage.crashes.length_limit;
     let mut all = vec![builtin_vectors(runner)];
     all.extend(sweeps(&runner.subject.profile, options.depth));
-    let own_findings = run_all(runner, &all, options.vectors, &mut report)?;
+    let own_findings = run_all(runner, &mut all, options.vectors, &mut report)?;
     let disturbed = runner.examiner.has_state || runner.triage.crashes.length_limit != first_limit;
     if runner.takes_digests && disturbed && report.incomplete.is_none() {
         retake_digests(runner, &all, options.updating, &mut report)?;
@@ -97,6 +97,17 @@ pub(crate) fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Re
         None => {}
     }
     report.matches = nearest::exact_match(&mut runner.examiner, &report)?;
+    report.has_tried_sizes = options.depth > Depth::Quick && report.incomplete.is_none();
+    if report.has_tried_sizes {
+        let mut findings = growth::findings(runner, options.updating)?;
+        findings
+            .iter_mut()
+            .for_each(|it| it.known = options.baseline.is_some_and(|entry| entry.accepts(&it.cause)));
+        for finding in findings {
+            let place = report.findings.iter().position(|other| other.level < finding.level);
+            report.findings.insert(place.unwrap_or(report.findings.len()), finding);
+        }
+    }
     runner.triage.fitted.is_pinned = false;
     report.seconds = started.elapsed().as_secs_f64();
     Ok((report, replay))
@@ -116,16 +127,20 @@ fn prepare_for(entry: &Entry, runner: &mut Runner<'_>, updating: bool) -> Result
 }
 
 /// Runs `sweeps`, the user's `vectors` and the questions about choices, and explains the wrong answers.
-/// Returns the findings that only those vectors give.
+/// The subject's own words become one more sweep. Returns the findings that only those vectors give.
 fn run_all(
     runner: &mut Runner<'_>,
-    sweeps: &[Sweep],
+    sweeps: &mut Vec<Sweep>,
     vectors: &[Vector],
     report: &mut Report,
 ) -> Result<Vec<Finding>> {
     let mut first_answers = Vec::new();
     let mut own_findings = Vec::new();
-    for (index, sweep) in sweeps.iter().enumerate() {
+    for index in 0..=sweeps.len() {
+        if index == sweeps.len() {
+            sweeps.push(literals(runner.examiner.profile.frame(), runner.words()));
+        }
+        let sweep = &sweeps[index];
         let Some(tally) = runner.run(sweep)? else { break };
         report.cases += tally.cases;
         report.withheld += tally.withheld;

@@ -9,6 +9,9 @@ use crate::value::Value;
 pub(crate) const UNSTABLE: &str = "depends-on-earlier-calls";
 /// What the cause of a finding starts with that only a user's own vector objects to. The vector's id follows.
 pub(crate) const VECTOR_CAUSE: &str = "vector:";
+/// The causes that only very large inputs show. A baseline accepts each by its id, and stores no input.
+pub(crate) const SIZE_CAUSES: [&str; 5] =
+    ["stack-overflow", "fails-at-size", "wrong-at-size", "rejects-at-size", "quadratic-time"];
 /// How many inputs stand for a finding or a change, where not each character needs its own.
 pub(crate) const WITNESSES: usize = 4;
 
@@ -78,6 +81,11 @@ impl Finding {
     /// Whether its input alone shows it, whatever calls came before.
     pub fn shows_in_one_call(&self) -> bool {
         self.cause != UNSTABLE
+    }
+
+    /// Whether only a very large input shows it.
+    pub fn is_about_size(&self) -> bool {
+        SIZE_CAUSES.contains(&&*self.cause)
     }
 
     /// All its examples, the smallest first.

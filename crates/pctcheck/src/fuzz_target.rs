@@ -99,7 +99,7 @@ impl Target {
     /// Judges the inputs that `data` stands for. Returns a report if there is a finding that is not accepted.
     pub fn judge(&mut self, data: &[u8]) -> Result<Option<Report>> {
         let Self { examiner, triage, .. } = self;
-        let generated = generate(self.frame, examiner.strings, data, MAX_LEN.max(data.len()));
+        let generated = generate(self.frame, examiner.strings, &[], data, MAX_LEN.max(data.len()));
         // The data is also an input as it stands, so that constants which libFuzzer sees compared get through.
         let mut inputs = vec![generated, self.frame.value(data)];
         inputs.retain(|input| examiner.admits(input));

@@ -47,6 +47,19 @@ const LANGUAGES: &[(Language, &[&str], &[&str])] = &[
     (Rust, &["rust"], &[]),
 ];
 
+/// Whether the error `text`, as `Class: message`, is how some runtime reports that its stack is full.
+pub fn is_stack_overflow(text: &str) -> bool {
+    let signs = [
+        "RangeError: Maximum call stack",
+        "InternalError: too much recursion",
+        "RecursionError",
+        "SystemStackError",
+        "StackOverflowError",
+    ];
+    let class_end = text.find(": ").unwrap_or(text.len());
+    signs.iter().any(|sign| text.starts_with(sign) || text[..class_end].ends_with(sign))
+}
+
 impl Language {
     /// The language that the first word of `text` names, as in `php 8.2`.
     pub fn named(text: &str) -> Option<Self> {

@@ -63,6 +63,8 @@ mod choices;
 #[doc(hidden)]
 pub mod runner;
 
+mod growth;
+
 pub mod report;
 
 pub mod baseline;

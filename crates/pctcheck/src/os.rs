@@ -6,6 +6,7 @@ use std::os::fd::{AsFd, AsRawFd};
 pub use std::os::unix::fs::symlink;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 /// A process group that ends with this value, or with pctcheck however that dies.
 ///
@@ -64,6 +65,23 @@ pub fn use_private_channel(command: &mut Command) -> io::Result<()> {
     // SAFETY: the closure calls only fcntl and dup2, which are async-signal-safe.
     unsafe { command.pre_exec(redirect) };
     Ok(())
+}
+
+/// The CPU time that `child` has used, or without one this thread, where the system tells it.
+pub fn cpu_time(child: Option<&Child>) -> Option<Duration> {
+    #[allow(unused_mut)]
+    let mut clock = libc::CLOCK_THREAD_CPUTIME_ID;
+    match child {
+        #[cfg(target_os = "linux")]
+        // SAFETY: plain system call, which writes only to `clock`.
+        Some(child) if unsafe { libc::clock_getcpuclockid(child.id().cast_signed(), &mut clock) } == 0 => {}
+        Some(_) => return None,
+        None => {}
+    }
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: plain system call, which writes only to `time`.
+    let is_read = unsafe { libc::clock_gettime(clock, &mut time) } == 0;
+    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
 /// Waits for the lock on a folder, which lasts as long as the result.

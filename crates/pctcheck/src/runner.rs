@@ -1,6 +1,7 @@
 //! Runs sweeps against one subject, on several copies of it at once.
 
 use std::ops::Range;
+use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -38,6 +39,8 @@ impl Tally {
     }
 }
 
+type Gather = Box<dyn FnOnce() -> Vec<Vec<u8>> + Send>;
+
 /// One subject under examination.
 pub struct Runner<'a> {
     pub(crate) subject: &'a Subject,
@@ -49,6 +52,8 @@ pub struct Runner<'a> {
     pub triage: Triage,
     /// Whether digests are taken, which only a baseline needs.
     pub(crate) takes_digests: bool,
+    /// The subject's own words, which are gathered while the first sweeps run.
+    words: Arc<LazyLock<Vec<Vec<u8>>, Gather>>,
     weight_so_far: usize,
     started: Instant,
 }
@@ -56,8 +61,14 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     /// Starts `subject`. Up to `jobs` copies of it will run at once.
     pub fn start(subject: &'a Subject, jobs: usize) -> Result<Self> {
-        let examiner = Examiner::start(subject)?;
+        let (examiner, own) = (Examiner::start(subject)?, subject.clone());
+        let words = Arc::new(LazyLock::new(Box::new(move || own.words()) as Gather));
+        if jobs > 1 && subject.source.is_some() {
+            let words = words.clone();
+            thread::spawn(move || _ = LazyLock::force(&words));
+        }
         Ok(Self {
+            words,
             subject,
             jobs,
             triage: Triage::new(subject, &examiner, Care::Thorough),
@@ -67,6 +78,11 @@ impl<'a> Runner<'a> {
             weight_so_far: 0,
             started: Instant::now(),
         })
+    }
+
+    /// The subject's dictionary and the literals of its source.
+    pub(crate) fn words(&self) -> &[Vec<u8>] {
+        &self.words
     }
 
     /// From now on runs one copy, so that each call has the same calls before it on any machine.

@@ -146,6 +146,26 @@ impl Package {
         Ok(target.join(host).join("release").join(&self.name))
     }
 
+    /// The `src` folder of each direct dependency.
+    pub fn source_folders(&self) -> Result<Vec<PathBuf>> {
+        let names = self.dependencies()?;
+        let metadata = self.cargo(&["metadata", "--format-version=1"].map(OsString::from))?;
+        let metadata: serde_json::Value = serde_json::from_str(&metadata).unwrap_or_default();
+        let folder = |release: &String| {
+            let mut packages = metadata["packages"].as_array()?.iter();
+            let is_it = |it: &&serde_json::Value| {
+                Some(&**release)
+                    == it["name"]
+                        .as_str()
+                        .zip(it["version"].as_str())
+                        .map(|(name, version)| format!("{name} {version}"))
+                        .as_deref()
+            };
+            Some(Path::new(packages.find(is_it)?["targets"][0]["src_path"].as_str()?).parent()?.into())
+        };
+        Ok(names.iter().filter_map(folder).collect())
+    }
+
     /// The name and the version of each direct dependency.
     pub fn dependencies(&self) -> Result<Vec<String>> {
         let tree = self.cargo(&["tree", "--depth=1", "--prefix=none"].map(OsString::from))?;

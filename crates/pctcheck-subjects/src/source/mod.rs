@@ -40,6 +40,10 @@ impl Source for Spec {
         found.unwrap_or_default()
     }
 
+    fn literals(&self, profile: &Profile) -> Vec<String> {
+        crate::literals::of(self, profile)
+    }
+
     fn program(&self, profile: &Profile, input: &Value) -> Option<Program> {
         let (language, lines) = match self.given().first()?.0 {
             "node" => self.javascript(profile, input),

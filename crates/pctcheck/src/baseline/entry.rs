@@ -97,7 +97,12 @@ impl Entry {
 
     /// Whether it accepts that answers depend on earlier calls.
     pub(crate) fn accepts_state(&self) -> bool {
-        self.findings.iter().any(|finding| finding.cause == UNSTABLE)
+        self.accepts(UNSTABLE)
+    }
+
+    /// Whether it has a finding with this `cause`.
+    pub(crate) fn accepts(&self, cause: &str) -> bool {
+        self.findings.iter().any(|finding| finding.cause == cause)
     }
 
     /// Whether its digests cover inputs right up to the length at which the subject hangs, as the first

@@ -2,7 +2,7 @@
 
 use super::entry::{Accepted, Chosen, Entry, Pinned, VERDICTS};
 use crate::digest::hex;
-use crate::finding::{Finding, Outcome, WITNESSES};
+use crate::finding::{Finding, Outcome, SIZE_CAUSES, WITNESSES};
 use crate::report::Report;
 
 impl Entry {
@@ -53,6 +53,11 @@ impl Entry {
 
     /// Keeps the inputs of `old` that still fail or were not asked, and gives its reason to where they are now.
     fn keep_finding(&mut self, old: &Accepted, report: &Report) {
+        // Its summary has measurements, which would change the file with each update.
+        if SIZE_CAUSES.contains(&&*old.cause) && (self.accepts(&old.cause) || !report.has_tried_sizes) {
+            self.findings.retain(|finding| finding.cause != old.cause);
+            return self.findings.push(old.clone());
+        }
         let mut heirs = vec![&old.cause];
         for pinned in &old.cases {
             let asked =
@@ -123,7 +128,11 @@ impl Entry {
 
 impl Accepted {
     fn of(finding: &Finding) -> Self {
-        let cases = finding.examples().take(WITNESSES).map(|it| Pinned::new(&it.input, &it.actual)).collect();
+        let cases = finding
+            .examples()
+            .take(if finding.is_about_size() { 0 } else { WITNESSES })
+            .map(|it| Pinned::new(&it.input, &it.actual))
+            .collect();
         Self {
             cause: finding.cause.clone(),
             level: finding.level,

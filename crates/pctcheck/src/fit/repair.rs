@@ -4,7 +4,7 @@ use super::candidates::telling;
 use super::members::Slot;
 use super::position;
 use super::search::Fitting;
-use super::sets::misses_lower_case;
+use super::sets::{family_under, misses_lower_case};
 use super::trial::Variant;
 use crate::model::classes;
 use crate::model::symbol::Symbols;
@@ -82,7 +82,7 @@ impl Fitting<'_> {
         for slot in Slot::all_of(rule) {
             let own = slot.of(&mut rule.clone()).clone();
             for &symbol in &symbols {
-                let (family, one) = (classes::family(symbol), Symbols::one(symbol));
+                let (family, one) = (family_under(&rule.action, symbol), Symbols::one(symbol));
                 let sets = match own.contains(symbol) {
                     true => vec![own.without(&one)],
                     false if slot != Slot::Row(0) => vec![own.union(&one), own.union(&family)],

@@ -31,6 +31,20 @@ pub fn misses_lower_case(escapes: &Symbols) -> bool {
     lower_case > 30 && escapes.len() - lower_case < 20
 }
 
+/// The family of `symbol`. To decode or upper-case a malformed escape is to keep it, which is another matter.
+pub fn family_under(action: &Action, symbol: Symbol) -> Symbols {
+    match action {
+        Action::Unescape | Action::LowerCase | Action::UpperCase if classes::PERCENT.contains(symbol) => {
+            if ESCAPES.contains(symbol) {
+                ESCAPES.clone()
+            } else {
+                classes::MALFORMED_ESCAPES.clone()
+            }
+        }
+        _ => classes::family(symbol),
+    }
+}
+
 impl Tried {
     pub fn with(&self, wanted: Effect) -> Symbols {
         let symbols = self.effects.iter().filter(|(_, effect)| *effect == wanted).map(|(symbol, _)| *symbol);
@@ -103,11 +117,7 @@ impl Tried {
                     false => ESCAPES.without(&LOWER_CASE_ESCAPES),
                 }
             }
-            // These would leave a malformed escape as it is, which is another matter.
-            Action::Unescape | Action::LowerCase | Action::UpperCase if ESCAPES.contains(own) => {
-                ESCAPES.clone()
-            }
-            _ => classes::family(own),
+            _ => family_under(&rule.action, own),
         }
     }
 

@@ -18,6 +18,7 @@ const LONG_EVERY: u64 = 32;
 /// What all chunks of a round share.
 pub struct Round<'a> {
     pub corpus: &'a Corpus,
+    pub words: &'a [Vec<u8>],
     pub hazards: &'a Hazards,
     pub brake: &'a Brake,
     pub seed: u64,
@@ -64,7 +65,7 @@ impl Round<'_> {
         let (mut inputs, mut sources) =
             (Vec::with_capacity(CHUNK as usize), Vec::with_capacity(CHUNK as usize));
         for entropy in entropies {
-            let input = generator::generate(frame, examiner.strings, entropy, max_len);
+            let input = generator::generate(frame, examiner.strings, self.words, entropy, max_len);
             let input = match self.hazards.mask(&input) {
                 Masked::Untouched => input,
                 Masked::Cleaned(cleaned) => cleaned,

@@ -89,6 +89,7 @@ struct Fuzzer<'a> {
     brake: &'a Brake,
     report: Report,
     corpus: Corpus,
+    words: Vec<Vec<u8>>,
     accepted: Replay,
     /// The input that is saved for each new cause.
     saved: BTreeMap<String, Value>,
@@ -137,6 +138,7 @@ pub fn fuzz(
     let (corpus, saved) = (Corpus::new(), BTreeMap::new());
     let mut fuzzer = Fuzzer {
         subject,
+        words: runner.words().into(),
         runner,
         folder,
         plan,
@@ -175,8 +177,14 @@ impl Fuzzer<'_> {
         let mut cases = triage.ask(examiner, findings)?;
         cases.retain(Case::is_wrong);
         triage.explain(examiner, cases)?;
-        let round =
-            Round { corpus: &self.corpus, hazards: triage.hazards(), brake: self.brake, seed: 0, max_len: 0 };
+        let round = Round {
+            corpus: &self.corpus,
+            words: &self.words,
+            hazards: triage.hazards(),
+            brake: self.brake,
+            seed: 0,
+            max_len: 0,
+        };
         for (behaviour, entropy) in round.judge(examiner, entries.iter().map(Vec::as_slice), 64)?.novel {
             self.corpus.add(behaviour, &entropy);
         }
@@ -218,10 +226,10 @@ impl Fuzzer<'_> {
 
     /// Runs the chunks of the next `inputs` inputs on all cores, or as many as there is time for.
     fn round(&mut self, inputs: u64) -> Result<Vec<Judged>> {
-        let (next, corpus) = (AtomicU64::new(0), &self.corpus);
+        let (next, corpus, words) = (AtomicU64::new(0), &self.corpus, &self.words);
         let (plan, position, brake) = (self.plan, self.position, self.brake);
         let shares = self.runner.on_every_copy(|_, _, examiner, hazards| {
-            let round = Round { corpus, hazards, brake, seed: position.seed, max_len: plan.max_len };
+            let round = Round { corpus, words, hazards, brake, seed: position.seed, max_len: plan.max_len };
             let mut batch = Vec::new();
             while !brake.is_on() {
                 let index = next.fetch_add(1, Ordering::Relaxed);

@@ -12,6 +12,9 @@ use crate::value::{Strings, wtf8};
 /// How many values of a byte of entropy stand for a fixed token.
 const LISTED: usize = 150;
 
+/// The values that stand for a subject's own word, if it has any. Other values give the same tokens as these.
+const WORDS: std::ops::Range<u8> = 0..CORE.len() as u8;
+
 /// The fixed token for `pick`. Those of [`CORE`] come up three times as often.
 const fn listed(pick: usize) -> &'static [u8] {
     match pick {
@@ -36,7 +39,14 @@ static WELL_FORMED: [([u8; 16], usize); LISTED] = {
 };
 
 /// The input that `entropy` stands for: at most `max_len` bytes, and one that such `strings` can hold.
-pub fn generate(frame: Frame, strings: Strings, entropy: &[u8], max_len: usize) -> Vec<u8> {
+/// Some tokens are drawn from the subject's own `words`.
+pub fn generate(
+    frame: Frame,
+    strings: Strings,
+    words: &[Vec<u8>],
+    entropy: &[u8],
+    max_len: usize,
+) -> Vec<u8> {
     let mut entropy = Unstructured::new(entropy);
     let mut out = Vec::with_capacity(max_len.min(256) + 32);
     let wrappings = frame.syntax.envelope.wrappings();
@@ -48,7 +58,20 @@ pub fn generate(frame: Frame, strings: Strings, entropy: &[u8], max_len: usize) 
     let strings = if flat_pairs && strings == Strings::Bytes { Strings::Utf8 } else { strings };
     while !entropy.is_empty() {
         let start = out.len();
-        push_token(frame, strings, &mut entropy, &mut out, room);
+        match entropy.peek_bytes(3) {
+            Some(&[pick, high, low]) if WORDS.contains(&pick) && !words.is_empty() => {
+                let word = &words[usize::from(u16::from_be_bytes([high, low])) % words.len()];
+                match pick % 4 {
+                    0 => push_escaped(&mut out, word),
+                    _ if str::from_utf8(word).is_ok() || strings == Strings::Bytes => {
+                        out.extend_from_slice(word)
+                    }
+                    _ => out.push(FILLER),
+                }
+                _ = entropy.bytes(3);
+            }
+            _ => push_token(frame, strings, &mut entropy, &mut out, room),
+        }
         if out.len() > room {
             out.truncate(start);
             break;
@@ -64,7 +87,7 @@ pub(crate) fn seeded(frame: Frame, seed: u64, max_len: usize) -> Vec<u8> {
     let mut entropy = vec![0; random.usize(2..24)];
     random.fill(&mut entropy);
     let strings = [Strings::Utf8, Strings::Utf8, Strings::Utf16, Strings::Bytes][seed as usize % 4];
-    generate(frame, strings, &entropy, max_len)
+    generate(frame, strings, &[], &entropy, max_len)
 }
 
 fn push_token(

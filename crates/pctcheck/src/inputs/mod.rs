@@ -1,9 +1,11 @@
 //! Where inputs come from, besides vectors: sweeps and the generator.
 
+pub mod dictionary;
 pub mod generator;
 mod special;
 mod sweeps;
 
+pub(crate) use self::special::literals;
 pub use self::sweeps::{Sweep, sweeps};
 pub use crate::frame::Frame;
 use crate::frame::Place;

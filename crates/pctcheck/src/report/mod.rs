@@ -118,6 +118,9 @@ pub struct Report {
     /// For an update, what became of the stored inputs of the subject's old entry.
     #[serde(skip)]
     pub(crate) outcomes: Vec<Outcome>,
+    /// Whether very large inputs were sent.
+    #[serde(skip)]
+    pub(crate) has_tried_sizes: bool,
     /// For an update, its model.
     #[serde(skip)]
     pub(crate) departures: Vec<Stored>,
@@ -154,6 +157,7 @@ impl Report {
             own_vectors: 0,
             withheld: 0,
             untraced: 0,
+            has_tried_sizes: false,
             incomplete: None,
             seconds: 0.0,
             findings: Vec::new(),

@@ -182,6 +182,10 @@ impl Session for Adapter {
         Ok(())
     }
 
+    fn cpu_time(&self) -> Option<Duration> {
+        self.process.as_ref()?.cpu_time()
+    }
+
     fn reset(&mut self) {
         self.process = None;
     }

@@ -39,6 +39,9 @@ pub trait Source: Send + Sync {
     /// The libraries that the code names, each with the version that a check under `profile` runs, if that can be found.
     fn libraries(&self, profile: &Profile) -> Vec<String>;
 
+    /// The literals of the code that it calls, and samples of its regular expressions. The likeliest come first.
+    fn literals(&self, profile: &Profile) -> Vec<String>;
+
     /// A program that needs no pctcheck, and prints the answer to `input` that `profile` judges.
     fn program(&self, profile: &Profile, input: &Value) -> Option<Program>;
 }
@@ -70,6 +73,8 @@ pub struct Subject {
     pub arguments: Vec<String>,
     /// The code that calls it, where that is known.
     pub source: Option<Arc<dyn Source>>,
+    /// Words that the function may treat specially, besides the literals of its source.
+    pub dictionary: Vec<Vec<u8>>,
     target: Target,
     watch: Watch,
 }
@@ -96,6 +101,11 @@ pub trait Session: Send {
     /// Passes the answer to each input to `each`, in order. Stops after an answer that [`Value::is_fatal`].
     fn call(&mut self, inputs: &[Vec<u8>], each: &mut dyn FnMut(Value)) -> Result<()>;
 
+    /// A clock that runs while it computes, if there is one. It may start anew after a crash.
+    fn cpu_time(&self) -> Option<Duration> {
+        None
+    }
+
     /// Makes it forget earlier calls, where that can be done.
     fn reset(&mut self) {}
 
@@ -114,6 +124,7 @@ impl Subject {
             timeout: DEFAULT_TIMEOUT,
             arguments: Vec::new(),
             source: None,
+            dictionary: Vec::new(),
             target,
             watch: Arc::new(|_| true),
         }
@@ -201,6 +212,15 @@ impl Subject {
         Self { target, watch, ..self.clone() }
     }
 
+    /// Its dictionary and the literals of its source.
+    pub(crate) fn words(&self) -> Vec<Vec<u8>> {
+        let of_one = |part: &Self| {
+            let literals = part.source.iter().flat_map(|source| source.literals(&self.profile));
+            Vec::from_iter(part.dictionary.iter().cloned().chain(literals.map(String::into_bytes)))
+        };
+        self.parts().into_iter().flat_map(of_one).collect()
+    }
+
     /// Whether it runs in this process.
     pub fn is_in_process(&self) -> bool {
         self.parts().iter().all(|part| matches!(part.target, Target::Function(..)))
@@ -262,6 +282,10 @@ impl Session for InProcess {
             each(catching_panics(|| (self.1)(input)));
         }
         heed(&self.2, inputs.len())
+    }
+
+    fn cpu_time(&self) -> Option<Duration> {
+        crate::os::cpu_time(None)
     }
 }
 

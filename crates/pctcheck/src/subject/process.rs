@@ -145,6 +145,10 @@ impl Process {
         }
     }
 
+    pub fn cpu_time(&self) -> Option<Duration> {
+        os::cpu_time(Some(&self.child))
+    }
+
     fn has_ended(&mut self) -> bool {
         !matches!(self.child.try_wait(), Ok(None))
     }

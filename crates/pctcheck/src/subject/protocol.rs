@@ -7,7 +7,7 @@ use crate::value::{Strings, Takes, Value, pairs, wtf8};
 const VERSION: &str = "1";
 const MAX_GREETING: u64 = 1024;
 /// The most values in one reply.
-const MAX_HEADS: usize = 1 << 19;
+const MAX_HEADS: usize = 1 << 20;
 /// One reply has less data than this, in bytes.
 const MAX_DATA: usize = 16 << 20;
 /// Text that is taken for a frame's header gives at least this many values, since its fourth byte is no NUL.

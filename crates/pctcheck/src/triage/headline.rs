@@ -20,7 +20,9 @@ pub fn headline(
 ) -> String {
     let lead = &fitted.parts[told[0]];
     let has_exceptions = told.iter().any(|&place| fitted.parts[place].has_exceptions);
-    let is_vague = lead.departure.is_unexplained() && (has_exceptions || told.len() > 1);
+    // A constant with exceptions only restates its witness.
+    let is_vague = has_exceptions && lead.departure.has_constant() && lead.departure.complexity() >= 8
+        || lead.departure.is_unexplained() && (has_exceptions || told.len() > 1);
     match words::describe(departures, has_exceptions, &fitted.reference) {
         Some(words) if !is_vague || lead.needs_length() => match company(fitted, &lead.departure, plainest) {
             Some(company) => format!("{words}, which shows beside {company}"),
