@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use pctcheck::examiner::Examiner;
 use pctcheck::subject::{Launch, build};
 use pctcheck::{Profile, Result, Value, files};
 use pctcheck_subjects::Spec;
@@ -20,6 +19,12 @@ struct Bug {
     buggy: String,
     fixed: Option<String>,
     profile: String,
+    /// Its contract, as flags.
+    #[serde(default)]
+    flags: Vec<String>,
+    /// Further arguments of `pip install`.
+    #[serde(default)]
+    install: Vec<String>,
     setup: String,
     call: String,
     kind: String,
@@ -48,7 +53,13 @@ const KINDS: &[(&str, &[&str])] = &[
     ("double-encoding", &["encodes-twice"]),
     ("stray-percent-not-encoded", &["percent-unescaped"]),
     ("normalise-over-decodes", &["decodes-too-much"]),
+    ("stack-overflow", &["stack-overflow"]),
+    ("layered-encoding", &["rejects-escaped-punctuation"]),
+    ("template-shape", &["keeps-punctuation"]),
 ];
+
+/// A longer input is judged by its cause alone.
+const LONGEST_ARGUMENT: usize = 100_000;
 
 const COMPONENTS: &[&str] =
     &["unreserved", "userinfo", "reg-name", "path-segment", "path", "query", "query-value", "fragment"];
@@ -114,16 +125,11 @@ impl<'a> Release<'a> {
             "pypi" => {
                 // The C extensions of old releases no longer compile, and each has a pure Python twin.
                 let pure = format!("{}_NO_EXTENSIONS=1", package.to_uppercase());
-                let folder = into_cache(&[
-                    "env",
-                    &pure,
-                    "python3",
-                    "-m",
-                    "pip",
-                    "install",
-                    "--target=.",
-                    &format!("{package}=={version}"),
-                ])?;
+                let release = format!("{package}=={version}");
+                let mut command =
+                    vec!["env", &pure, "python3", "-m", "pip", "install", "--target=.", &release];
+                command.extend(bug.install.iter().map(String::as_str));
+                let folder = into_cache(&command)?;
                 Spec { python: call, folder: Some(folder), ..base }
             }
             _ => Spec { rust: call, crates: vec![format!("{package}@{version}")], ..base },
@@ -136,22 +142,35 @@ impl<'a> Release<'a> {
         let (language, code) = self.spec.given()[0];
         let flag = format!("--{language}");
         let mut arguments = vec!["--profile", &self.bug.profile, &flag, code, "--setup", &self.spec.setup];
+        arguments.extend(self.bug.flags.iter().map(String::as_str));
         arguments.extend(self.spec.crates.iter().flat_map(|name| ["--crate", name]));
         check(self.spec.folder.as_deref().unwrap_or(Path::new(".")), &[&arguments, more].concat())
     }
 
-    /// The buggy release's findings and choices on which this release is right, or chooses otherwise.
-    fn mends(&self, buggy: &Report) -> Result<Option<String>> {
-        let mut examiner = Examiner::start(&self.spec.subject(None, Profile::named(&self.bug.profile)?)?)?;
+    /// The buggy release's findings and choices on which this release is right, or chooses otherwise. `own` is
+    /// this release's report.
+    fn mends(&self, buggy: &Report, own: &Report) -> Option<String> {
         let mut mended = Vec::new();
         for shown in buggy.findings.iter().chain(&buggy.choices) {
-            let case = examiner.ask(examiner.input(&shown.input))?.pop();
-            if case.is_some_and(|case| !case.is_wrong() && case.answer != shown.actual) {
-                mended.push(if shown.cause.is_empty() { "a choice" } else { &shown.cause });
-            }
+            let input = serde_json::to_string(&shown.input).expect("a value is JSON");
+            let is_mended = match input.len() > LONGEST_ARGUMENT {
+                true => own.findings.iter().all(|other| other.cause != shown.cause),
+                false if shown.cause.is_empty() => {
+                    own.choices
+                        .iter()
+                        .all(|other| (&other.input, &other.actual) != (&shown.input, &shown.actual))
+                        && self.check(&["--input-json", &input]).0 == 0
+                }
+                false => self.check(&["--input-json", &input]).0 == 0,
+            };
+            mended.extend(is_mended.then_some(if shown.cause.is_empty() {
+                "a choice"
+            } else {
+                &shown.cause
+            }));
         }
         mended.dedup();
-        Ok((!mended.is_empty()).then(|| mended.join(", ")))
+        (!mended.is_empty()).then(|| mended.join(", "))
     }
 }
 
@@ -203,9 +222,9 @@ fn main() -> Result<ExitCode> {
         let (is_shown, cause, is_gated) = if let Some(version) = &bug.fixed {
             let fixed = Release::install(bug, version)?;
             let baseline = format!("--baseline={}", scratch.path().join(&bug.id).display());
-            fixed.check(&[&baseline, "--update-baseline"]);
+            let (_, own) = fixed.check(&[&baseline, "--update-baseline"]);
             let gates = (fixed.check(&[&baseline]).0, buggy.check(&[&baseline]).0) == (0, 1);
-            let cause = fixed.mends(&report)?;
+            let cause = fixed.mends(&report, &own);
             (shown.add(cause.is_some()), cause, gated.add(gates))
         } else {
             let causes =

@@ -90,20 +90,17 @@ pub(crate) fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Re
     report.departures = runner.triage.stored(&runner.examiner, &report.findings);
     report.note_gaps(&runner.triage);
     match options.baseline {
-        Some(entry) if options.updating => {
-            entry.carry_over(std::mem::take(&mut replay), options.vectors, &mut report)
-        }
+        Some(entry) if options.updating => entry.carry_over(&mut replay, options.vectors, &mut report),
         Some(entry) => entry.hold_against(&mut replay, &mut report),
         None => {}
     }
     report.matches = nearest::exact_match(&mut runner.examiner, &report)?;
     report.has_tried_sizes = options.depth > Depth::Quick && report.incomplete.is_none();
     if report.has_tried_sizes {
-        let mut findings = growth::findings(runner, options.updating)?;
-        findings
-            .iter_mut()
-            .for_each(|it| it.known = options.baseline.is_some_and(|entry| entry.accepts(&it.cause)));
-        for finding in findings {
+        for mut finding in growth::findings(runner, options.updating)? {
+            // It says more than an overflow that a sweep has met.
+            report.findings.retain(|other| other.cause != finding.cause);
+            finding.known = replay.accepts(&finding.cause);
             let place = report.findings.iter().position(|other| other.level < finding.level);
             report.findings.insert(place.unwrap_or(report.findings.len()), finding);
         }

@@ -1,10 +1,14 @@
 //! A running subject together with its profile: asks, and judges the answers.
 
 use crate::finding::Example;
+use crate::language::is_stack_overflow;
 use crate::subject::Session;
 use crate::value::show;
 use crate::value::{Strings, Value};
 use crate::{Error, Language, Level, Profile, Result, Subject, Verdict};
+
+/// No runtime has a stack so small that fewer bytes fill it.
+const LEAST_OVERFLOW: usize = 128;
 
 /// One input, its settled answer and the verdict.
 #[derive(Debug, Clone)]
@@ -21,6 +25,12 @@ impl Case {
     /// Whether the answer departs from the profile.
     pub fn is_wrong(&self) -> bool {
         matches!(self.verdict, Verdict::Wrong(_))
+    }
+
+    /// Whether it is a stack overflow that its length may explain, and not endless recursion.
+    pub(crate) fn fills_the_stack(&self) -> bool {
+        self.input.len() >= LEAST_OVERFLOW
+            && matches!(&self.answer, Value::Error(text) | Value::Fault(text) if is_stack_overflow(text))
     }
 }
 

@@ -11,7 +11,9 @@ pub(crate) const UNSTABLE: &str = "depends-on-earlier-calls";
 pub(crate) const VECTOR_CAUSE: &str = "vector:";
 /// The causes that only very large inputs show. A baseline accepts each by its id, and stores no input.
 pub(crate) const SIZE_CAUSES: [&str; 5] =
-    ["stack-overflow", "fails-at-size", "wrong-at-size", "rejects-at-size", "quadratic-time"];
+    [OVERFLOW, "fails-at-size", "wrong-at-size", "rejects-at-size", QUADRATIC];
+pub(crate) const OVERFLOW: &str = "stack-overflow";
+pub(crate) const QUADRATIC: &str = "quadratic-time";
 /// How many inputs stand for a finding or a change, where not each character needs its own.
 pub(crate) const WITNESSES: usize = 4;
 
@@ -76,6 +78,13 @@ impl Finding {
             max_length: None,
             known: false,
         }
+    }
+
+    /// A stack overflow at this `size`, which is the end of a sentence.
+    pub(crate) fn overflow(size: &str, example: Example) -> Self {
+        let summary = format!("overflows the stack {size}");
+        let hint = "look for recursion, or for a list that is spread into the arguments of a call".into();
+        Self { hint, ..Self::new(OVERFLOW.into(), Level::Must, summary, String::new(), vec![example]) }
     }
 
     /// Whether its input alone shows it, whatever calls came before.

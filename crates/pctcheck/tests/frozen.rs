@@ -4,8 +4,16 @@ use pctcheck::inputs::{Depth, sweeps};
 use pctcheck::{Profile, Value};
 
 /// One profile for each way of framing an input.
-const FRAMES: [&str; 5] =
-    ["rfc3986/unreserved", "rfc3986/decode", "whatwg/form-parse", "whatwg/form-serialize", "whatwg/host"];
+const FRAMES: [&str; 8] = [
+    "rfc3986/unreserved",
+    "rfc3986/decode",
+    "whatwg/form-parse",
+    "whatwg/form-serialize",
+    "whatwg/host",
+    "sigv4/canonical-query",
+    "rfc8187/decode",
+    "whatwg/data-url",
+];
 
 #[test]
 fn released_sweeps_are_frozen() {

@@ -77,13 +77,29 @@ fn the_reference_passes_the_sigv4_suite() {
         let target = case["request_target"].as_str().unwrap();
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         assert_eq!(text("sigv4/s3-key", path), case["canonical_uri"]);
-        let encode_once = |part: &str| text("sigv4/encode", text("rfc3986/decode-utf8", part));
         let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
-        let mut pairs: Vec<_> = pairs.map(|(name, value)| [encode_once(name), encode_once(value)]).collect();
-        pairs.sort();
-        let pairs: Vec<_> = pairs.iter().map(|pair| pair.join("=")).collect();
-        assert_eq!(pairs.join("&"), case["canonical_query"]);
+        let pairs = Value::pairs(
+            pairs
+                .map(|it| [it.0, it.1].map(|part| text("rfc3986/decode-utf8", part)).into())
+                .collect::<Vec<(_, _)>>(),
+        );
+        let pairs = Strings::Utf8.input(Takes::Pairs, &pairs).unwrap();
+        assert_eq!(text("sigv4/canonical-query", pairs), case["canonical_query"]);
     }
+}
+
+#[test]
+fn the_reference_reads_data_urls_as_web_platform_tests_do() {
+    let Some(path) = shared("public/wpt-fetch/data-urls.json") else { return };
+    let (profile, mut passed) = (Profile::named("whatwg/data-url").unwrap(), 0);
+    for case in read_json(&path).as_array().unwrap() {
+        let input = case[0].as_str().unwrap().strip_prefix("data:");
+        let Some(input) = input.filter(|input| profile.finds_the_prefix(input.as_bytes())) else { continue };
+        let body: Option<Vec<u8>> = serde_json::from_value(case[2].clone()).unwrap();
+        assert_eq!(answer(profile.id(), input).data(), body.as_deref(), "{input}");
+        passed += 1;
+    }
+    assert_eq!(passed, 70);
 }
 
 /// One variable of RFC 6570 §3.2, if it is a string or a list that is not exploded.

@@ -70,7 +70,11 @@ pub fn stage_subjects(
     baseline.subjects.extend(entries.into_values().cloned());
     stage.write_json(BASELINE, &baseline)?;
     let own = selected.config.as_ref().map(|config| config.path.clone());
-    let (places, folder) = stage.project(&[own.as_slice(), shipped].concat())?;
+    let declared = selected.config.iter().flat_map(|config| {
+        config.subjects.iter().filter_map(|it| Some(config.folder.join(it.declaration.dict.as_ref()?)))
+    });
+    let dictionaries = Vec::from_iter(declared.chain(selection.declaration.dict.clone()));
+    let (places, folder) = stage.project(&[own.as_slice(), shipped, &dictionaries].concat())?;
     let config = if own.is_some() {
         places[0].clone()
     } else {

@@ -77,9 +77,6 @@ pub struct Args {
     /// The corpus that it starts from, which is only read
     #[arg(long, value_name = "DIR", requires = "libfuzzer", help_heading = "libFuzzer")]
     corpus: Option<PathBuf>,
-    /// Its dictionary
-    #[arg(long, value_name = "FILE", requires = "libfuzzer", help_heading = "libFuzzer")]
-    dict: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
 }
@@ -103,7 +100,8 @@ enum Quarry<'a> {
 
 pub fn run(args: Args) -> Result<Exit> {
     let hosts = hosts::parse(&args.hosts, &files::read(&args.hosts)?)?;
-    let given = args.ship.iter().chain(&args.ssh_config).chain(&args.corpus).chain(&args.dict);
+    let given =
+        args.ship.iter().chain(&args.ssh_config).chain(&args.corpus).chain(&args.selection.declaration.dict);
     given.map(|path| job::real(path)).collect::<Result<Vec<_>>>()?;
     remote::require_tools()?;
     let selected = args.libfuzzer.is_none().then(|| args.selection.resolve(None)).transpose()?;
@@ -227,7 +225,11 @@ impl<'a> Quarry<'a> {
             Self::Libfuzzer(target) => {
                 stage.ship(Path::new(job::TARGET), target)?;
                 args.corpus.iter().try_for_each(|corpus| stage.add(job::SEEDS, corpus))?;
-                args.dict.iter().try_for_each(|dictionary| stage.add(job::DICTIONARY, dictionary))?;
+                args.selection
+                    .declaration
+                    .dict
+                    .iter()
+                    .try_for_each(|dictionary| stage.add(job::DICTIONARY, dictionary))?;
                 Ok((Fuzzer::Libfuzzer, stage.project(&args.ship)?.1))
             }
         }

@@ -70,13 +70,22 @@ pub fn run(args: Args) -> Result<Exit> {
     let profile = modes::profile(&args.profile, Direction::Decode)?;
     let charset = modes::charset(args.charset.as_deref())?;
     let is_plain = profile.codec().is_some();
-    let gives_text = modes::copies(&profile, "a\r\nB");
+    let gives_text = !profile.has_a_prefix() && modes::copies(&profile, "a\r\nB");
     for (option, is_misplaced) in [
         ("--charset", charset.is_some() && !is_plain),
         ("--bytes", args.bytes && !is_plain),
         ("--repeat", args.repeat && !gives_text),
-        ("--plus", args.plus && (profile.role() == Role::Rewrites || profile.parses_a_host())),
-        ("--lenient", args.lenient && (profile.gives_pairs() || profile.parses_a_host())),
+        (
+            "--plus",
+            args.plus
+                && (profile.role() == Role::Rewrites || profile.parses_a_host() || profile.has_a_prefix()),
+        ),
+        (
+            "--lenient",
+            args.lenient
+                && (profile.gives_pairs() && profile.standard() == Standard::Whatwg
+                    || profile.parses_a_host()),
+        ),
     ] {
         if is_misplaced {
             return Err(modes::does_not_apply(option, &profile));
@@ -84,7 +93,7 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let malformed = match profile.standard() {
         _ if args.lenient => Malformed::Stays,
-        Standard::Whatwg if !modes::is_short_name(&args.profile) => Malformed::IsReplaced,
+        Standard::Whatwg | Standard::Fetch if !modes::is_short_name(&args.profile) => Malformed::IsReplaced,
         _ => Malformed::Fails,
     };
     let reading = Reading { malformed, plus_as_space: args.plus.then_some(true), bytes: args.bytes, charset };
@@ -112,6 +121,8 @@ impl Reading {
         Ok(match profile.id() {
             "whatwg/host" => pieces::host(profile),
             "whatwg/form-parse" => pieces::list(profile, b'&', Refuse::Nothing, plus),
+            "common/form-parse" => pieces::list(profile, b'&', if_strict(Refuse::NonTextEscapes), plus),
+            _ if profile.has_a_prefix() => pieces::prefixed(profile, strict),
             "rfc3986/path-split" => pieces::list(profile, b'/', if_strict(Refuse::NonTextEscapes), plus),
             "ecma/unescape" => text(profile, Refuse::NonText),
             _ if profile.role() == Role::Rewrites => text(profile, if_strict(Refuse::MalformedEscapes)),

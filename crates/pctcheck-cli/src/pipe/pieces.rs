@@ -216,6 +216,29 @@ pub fn from_pairs(profile: Profile) -> Box<dyn Filter> {
     })
 }
 
+/// A profile whose input starts with a charset or a media type. With `is_strict`, a bad escape is a fault.
+pub fn prefixed(profile: Profile, is_strict: bool) -> Box<dyn Filter> {
+    filter(Cut::Nowhere, Refuse::Nothing, move |piece, out| {
+        let (id, input) = (profile.id(), piece.bytes);
+        if input.is_empty() {
+            return Ok(());
+        } else if !profile.finds_the_prefix(input) {
+            let error = Error::new(format!("{id} cannot read how the input starts"));
+            return Err(error
+                .hint(format!(
+                    "it takes an input such as {}",
+                    String::from_utf8_lossy(&profile.frame().value(b"a%20b"))
+                ))
+                .into());
+        } else if is_strict && profile.is_bad_input(input) {
+            return Err(Error::new(format!("the input is not valid under {id}"))
+                .hint("--lenient keeps what cannot be decoded")
+                .into());
+        }
+        write_answer(&profile, input, out)
+    })
+}
+
 /// The host parser. The profile itself answers only where IDNA's tables play no part.
 pub fn host(profile: Profile) -> Box<dyn Filter> {
     filter(Cut::Nowhere, Refuse::NonText, move |piece, out| {

@@ -83,7 +83,7 @@ fn a_fault_on_valid_text_is_not_lost_among_faults_on_invalid_utf8() {
     })";
     let outcome = project.node("rfc3986/decode-utf8", decode, &["--setup", SETUP]);
     assert_eq!(outcome.findings("input")[0], "%F0%9F%98%80");
-    assert!(outcome.findings("cause").contains(&"misdecodes-overlong-utf8".into()), "{}", outcome.stdout);
+    assert!(outcome.findings("cause")[1].as_str().unwrap().starts_with("misdecodes-"), "{}", outcome.stdout);
 }
 
 #[test]

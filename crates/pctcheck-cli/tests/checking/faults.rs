@@ -31,7 +31,8 @@ fn the_input_that_kills_or_hangs_a_subject_is_a_finding_and_no_other_is_lost() {
             "{fault}"
         );
         assert!(outcome.findings("actual")[1]["fault"].as_str().unwrap().starts_with(class));
-        assert_eq!(outcome.result()["cases"], whole);
+        // Its own literals are further cases.
+        assert!(outcome.result()["cases"].as_u64() >= whole.as_u64());
     }
 }
 

@@ -1,6 +1,7 @@
 //! `check`, `identify`, `diff` and `fuzz`, run as users run them.
 
 mod baselines;
+mod canonical;
 mod causes;
 mod contracts;
 mod faults;
@@ -10,6 +11,7 @@ mod gate;
 mod gate_property;
 mod identify;
 mod issue_reports;
+mod literals;
 mod manual;
 mod one_input;
 mod one_liners;
@@ -18,9 +20,11 @@ mod one_liners;
 mod project;
 mod released;
 mod rust_projects;
+mod sizes;
 mod slow;
 mod updates;
 mod verdicts;
+mod wrapped;
 
 use project::{Outcome, Project, need};
 use serde_json::Value;

@@ -38,7 +38,8 @@ fn every_profile_with_an_answer_passes_its_vectors() {
             vec![if profile.role() == Role::Encodes { "encode" } else { "decode" }, "-p", &id];
         arguments.extend(charset.iter().flat_map(|charset| ["--charset", charset]));
         // Where the RFCs leave malformed input open, vectors expect it to stay.
-        if profile.role() != Role::Encodes && !matches!(profile.standard(), Standard::Whatwg | Standard::Ecma)
+        if profile.role() != Role::Encodes
+            && !matches!(profile.standard(), Standard::Whatwg | Standard::Ecma | Standard::Fetch)
         {
             arguments.push("--lenient");
         }

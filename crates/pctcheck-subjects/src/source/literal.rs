@@ -3,8 +3,9 @@
 use pctcheck::Value;
 use pctcheck::value::wtf8;
 
-/// A character that stands more often than this in a row is written once, with a count.
+/// A piece that stands more often than this in a row is written once, with a count.
 const LONGEST_RUN: usize = 32;
+const LONGEST_PIECE: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Syntax {
@@ -22,6 +23,17 @@ pub fn of(input: &Value, syntax: Syntax, as_bytes: bool) -> String {
         let [name, value] = [name, value].map(|it| string(it, syntax, as_bytes && syntax != Syntax::Rust));
         if syntax == Syntax::JavaScript { format!("[{name}, {value}]") } else { format!("({name}, {value})") }
     };
+    if let [first, ..] = pairs[..]
+        && pairs.len() > LONGEST_RUN
+        && pairs.iter().all(|other| *other == first)
+    {
+        let (first, count) = (pair(first), pairs.len());
+        return match syntax {
+            Syntax::JavaScript => format!("Array({count}).fill({first})"),
+            Syntax::Python => format!("[{first}] * {count}"),
+            Syntax::Rust => format!("&vec![{first}; {count}]"),
+        };
+    }
     let list = pairs.into_iter().map(pair).collect::<Vec<_>>().join(", ");
     format!("{}[{list}]", if syntax == Syntax::Rust { "&" } else { "" })
 }
@@ -36,21 +48,40 @@ fn string(data: &[u8], syntax: Syntax, as_bytes: bool) -> String {
             String::from_iter(codes.iter().map(|&code| escaped(code, syntax, as_bytes)))
         )
     };
-    let runs: Vec<_> = codes.chunk_by(|a, b| a == b).collect();
-    let is_long = |run: &[u32]| run.len() > LONGEST_RUN;
-    let part = |runs: &[&[u32]]| match (runs, syntax) {
-        ([run], Syntax::JavaScript) if is_long(run) => format!("{}.repeat({})", quoted(&run[..1]), run.len()),
-        ([run], Syntax::Python) if is_long(run) => format!("{} * {}", quoted(&run[..1]), run.len()),
-        ([run], Syntax::Rust) if is_long(run) => format!("&{}.repeat({})[..]", quoted(&run[..1]), run.len()),
-        _ => quoted(&runs.concat()),
+    let part = |(piece, count): (&[u32], usize)| match (quoted(piece), syntax) {
+        (piece, _) if count == 1 => piece,
+        (piece, Syntax::JavaScript) => format!("{piece}.repeat({count})"),
+        (piece, Syntax::Python) => format!("{piece} * {count}"),
+        (piece, Syntax::Rust) => format!("&{piece}.repeat({count})[..]"),
     };
-    let parts: Vec<_> = runs.chunk_by(|a, b| !is_long(a) && !is_long(b)).map(part).collect();
+    let parts: Vec<_> = runs(&codes).into_iter().map(part).collect();
     let whole = match (&parts[..], syntax) {
         ([], _) => quoted(&[]),
         ([_, _, ..], Syntax::Rust) => format!("&[{}].concat()[..]", parts.join(", ")),
         _ => parts.join(" + "),
     };
     if as_bytes && syntax == Syntax::JavaScript { format!("Buffer.from({whole}, \"latin1\")") } else { whole }
+}
+
+/// `codes` as pieces, each with how often it stands in a row.
+fn runs(codes: &[u32]) -> Vec<(&[u32], usize)> {
+    let (mut all, mut plain, mut at) = (Vec::new(), 0, 0);
+    while at < codes.len() {
+        let count =
+            |piece: &[u32]| codes[at..].chunks(piece.len()).take_while(|other| *other == piece).count();
+        let mut pieces = (1..=LONGEST_PIECE).filter_map(|length| codes.get(at..at + length));
+        match pieces.find(|piece| count(piece) > LONGEST_RUN).map(|piece| (piece, count(piece))) {
+            Some((piece, count)) => {
+                all.extend([(&codes[plain..at], 1), (piece, count)]);
+                at += piece.len() * count;
+                plain = at;
+            }
+            None => at += 1,
+        }
+    }
+    all.push((&codes[plain..], 1));
+    all.retain(|(piece, _)| !piece.is_empty());
+    all
 }
 
 fn code_points(text: &[u8]) -> Vec<u32> {

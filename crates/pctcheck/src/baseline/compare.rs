@@ -13,7 +13,7 @@ use crate::vectors::Vector;
 
 impl Entry {
     /// Prepares `report` to replace this entry: adds the outcomes of its stored inputs.
-    pub(crate) fn carry_over(&self, mut replay: Replay, vectors: &[Vector], report: &mut Report) {
+    pub(crate) fn carry_over(&self, replay: &mut Replay, vectors: &[Vector], report: &mut Report) {
         // A vector that ran is among the findings if it still fails.
         let ran = |id: &str| vectors.iter().any(|vector| vector.id == id);
         for outcome in &mut replay.outcomes {
@@ -24,7 +24,7 @@ impl Entry {
             let outcome = |input| Outcome { stored_cause: UNSTABLE.into(), input, failure: None };
             replay.outcomes.extend(cases.map(|case| outcome(case.input.clone())));
         }
-        report.outcomes = replay.outcomes;
+        report.outcomes = std::mem::take(&mut replay.outcomes);
     }
 
     /// Records in `report` how the subject has changed.

@@ -101,7 +101,7 @@ impl Entry {
     }
 
     /// Whether it has a finding with this `cause`.
-    pub(crate) fn accepts(&self, cause: &str) -> bool {
+    pub(super) fn accepts(&self, cause: &str) -> bool {
         self.findings.iter().any(|finding| finding.cause == cause)
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::entry::{Accepted, Entry, Pinned, VERDICTS};
 use crate::error::Result;
 use crate::examiner::{Case, Examiner};
-use crate::finding::{Example, Finding, Outcome, UNSTABLE, VECTOR_CAUSE, WITNESSES};
+use crate::finding::{Example, Finding, OVERFLOW, Outcome, SIZE_CAUSES, UNSTABLE, VECTOR_CAUSE, WITNESSES};
 use crate::profile::Level;
 use crate::report::{Change, ChangeKind};
 use crate::triage::Triage;
@@ -14,7 +14,7 @@ use crate::value::Value;
 /// What a subject's entry accepts besides its model, and which stored answers have changed.
 #[derive(Debug, Default)]
 pub struct Replay {
-    /// The accepted causes that triage knows nothing of: state, the user's vectors, and hangs on long inputs.
+    /// The accepted causes that triage knows nothing of: state, size, the user's vectors, and hangs on long inputs.
     causes: BTreeSet<String>,
     /// Those of them that still fail, and that a run's own inputs need not reach.
     findings: Vec<Finding>,
@@ -61,6 +61,7 @@ impl Entry {
 
         let mut replay = Replay::default();
         replay.causes.extend(self.accepts_state().then(|| UNSTABLE.into()));
+        replay.causes.extend(SIZE_CAUSES.into_iter().filter(|cause| self.accepts(cause)).map(String::from));
         let today = triage.findings(examiner);
         let mut crashes = Vec::new();
         for (finding, asked) in findings.into_iter().zip(&asked) {
@@ -141,7 +142,10 @@ impl Replay {
             // Only the user's own vector objects to such an answer.
             let fails_vector = finding.cause.starts_with(VECTOR_CAUSE) && is_unchanged;
             let mut failure = None;
-            if let Some(case) = case.as_ref().filter(|case| case.is_wrong() || fails_vector) {
+            // The first revisions stored the input of a stack overflow, under a cause of their own.
+            if case.as_ref().is_some_and(Case::fills_the_stack) && is_unchanged {
+                self.causes.insert(OVERFLOW.into());
+            } else if let Some(case) = case.as_ref().filter(|case| case.is_wrong() || fails_vector) {
                 let cause = match case.answer.is_fatal() {
                     // Where a hang sets in depends on the machine, so tracing it again would give another input.
                     true if finding.max_length.is_some() => None,
@@ -178,6 +182,11 @@ impl Replay {
         Ok(crashes)
     }
 
+    /// Whether it accepts a `cause` that triage knows nothing of.
+    pub fn accepts(&self, cause: &str) -> bool {
+        self.causes.contains(cause)
+    }
+
     /// The stored inputs of findings.
     pub fn inputs(&self) -> impl Iterator<Item = &Value> {
         self.outcomes.iter().map(|outcome| &outcome.input)
@@ -191,7 +200,7 @@ impl Replay {
             }
         }
         for finding in findings.iter_mut().filter(|finding| finding.parts.is_empty()) {
-            finding.known |= self.causes.contains(&finding.cause);
+            finding.known |= self.accepts(&finding.cause);
         }
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::candidates::{is_padding, is_read_later, rule_at};
 use super::evidence::Observation;
 use crate::alphabet::escaped;
+use crate::envelope::Setting;
 use crate::model::action::{Action, ON_A_FIELD, ON_A_MATCH, Unit, has_a_bad_escape};
 use crate::model::condition::Condition;
 use crate::model::list::{ListChange, WITHOUT_A_PARAMETER};
@@ -85,6 +86,7 @@ fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<A
         Action::UnescapeAsJavaScript if site.stage == Stage::Utf8 => false,
         Action::UnescapeAsJavaScript => !(is_encoded(model, site) || stands_in && profile.is_form()),
         Action::BytesAsLatin1 | Action::Low7Bits => site.stage != Stage::Convert,
+        Action::Decode if stands_in => site.field.scope == Scope::Within(Setting::Latin1),
         // In place of the conversion, the others would take several faults for one.
         _ if stands_in => false,
         // So would these, where all that they do is read a `+`.

@@ -7,6 +7,7 @@ use super::evidence::Observation;
 use super::trial::Variant;
 use crate::model::action::Action;
 use crate::model::condition::{Condition, Elsewhere, Side};
+use crate::model::list::ListChange;
 use crate::model::symbol::{EDGE, Piece, Symbol, Symbols};
 use crate::model::{Departure, Extent, Model, Rule, Site, Stage, classes};
 
@@ -14,6 +15,8 @@ use crate::model::{Departure, Extent, Model, Rule, Site, Stage, classes};
 const MOST_PIECES: usize = 5;
 /// A longer text can only have been cut.
 const LONGEST_WORD: usize = 24;
+
+const MANY_PAIRS: usize = 16;
 
 /// A departure that may be the one.
 #[derive(Debug, Clone)]
@@ -64,7 +67,14 @@ pub fn telling(pieces: &[Piece]) -> Vec<usize> {
 pub fn all(model: &Model<'_>, witness: &Observation, sites: &[Site]) -> Vec<Candidate> {
     let mut proposed: Vec<_> =
         whole_departures(model, witness, sites).into_iter().map(|it| (it, None)).collect();
-    for (index, site) in sites.iter().enumerate() {
+    // Each prediction for a long list is slow, and a limit says all there is to say.
+    let is_limit = |(it, _): &(Departure, _)| {
+        matches!(it, Departure::List(ListChange::KeepFirst(MANY_PAIRS..)))
+            && witness.is_predicted_by(&model.with(it, true))
+    };
+    let has_limit = proposed.iter().any(is_limit);
+    proposed.retain(|it| !has_limit || is_limit(it));
+    for (index, site) in sites.iter().enumerate().filter(|_| !has_limit) {
         let narrow = rows(model, site).into_iter().map(|row| (narrowest(site, &row), row));
         for (condition, row) in narrow.chain(each_of_a_family(site)) {
             let rules = rules_for(model, witness, site, &row, &condition).into_iter();

@@ -184,6 +184,7 @@ impl Pair<'_> {
                     || self.both(|rule| rule.condition.is_about_the_list())
             }
             _ if self.both(|rule| rule.condition.is_word())
+                && self.faults.iter().all(|it| !it.is_patch())
                 || self.are_about(&classes::family(gap(Gap::BareName))) =>
             {
                 true

@@ -155,16 +155,16 @@ impl Fitted {
             Vec::from_iter((0..self.parts.len()).map(|at| self.is_patch(at) || self.does_too_much(at)));
         let sound = self.parts.iter().zip(&is_guess).filter(|(_, is_guess)| !**is_guess);
         let latest = sound.map(|(part, _)| part.revision).max().unwrap_or(0);
-        let is_early = |(part, is_guess): (&Part, bool)| {
-            is_guess && part.id.is_none() && (since + 1..latest).contains(&part.revision)
-        };
-        let early = Vec::from_iter(self.parts.iter().zip(is_guess).map(is_early));
-        if early.contains(&true) {
-            // A later mark would take in the inputs of those, and they would get no second search.
-            let is_new_mark =
-                |part: &Part| part.departure.is_unexplained() && part.id.is_none() && part.revision > since;
-            let mut early = early.into_iter();
-            self.parts.retain(|part| early.next() == Some(false) && !is_new_mark(part));
+        let is_new = Vec::from_iter(
+            self.parts
+                .iter()
+                .zip(is_guess)
+                .map(|(it, is_guess)| is_guess && it.id.is_none() && it.revision > since),
+        );
+        // The later ones go too: they build on those, or would take in their inputs before a second search.
+        if self.parts.iter().zip(&is_new).any(|(part, is_new)| *is_new && part.revision < latest) {
+            let mut is_new = is_new.into_iter();
+            self.parts.retain(|_| is_new.next() == Some(false));
             self.revision += 1;
         }
     }

@@ -195,16 +195,17 @@ pub fn climb(
     mut candidate: Candidate,
     steps: impl Fn(&Candidate) -> Vec<Candidate>,
 ) -> (Merit, Candidate) {
-    let mut best = merit(model, trial, &candidate);
+    let mut record = trial.record_of(&candidate.variant_of(model));
+    let mut best = (record.gain, -simplicity(&candidate.departure));
     for _ in 0..6 {
         let before = best;
         for step in
             steps(&candidate).into_iter().filter(|step| witness.is_predicted_by(&step.added_to(model)))
         {
-            let plainness = -simplicity(&step.departure);
-            let least = best.0 + isize::from(plainness <= best.1);
-            if let Some(gain) = trial.gain_from(least, &step.variant_of(model)) {
-                (best, candidate) = ((gain, plainness), step);
+            let (variant, plainness) = (step.variant_of(model), -simplicity(&step.departure));
+            if record.is_reached_by(&variant, best.0 + isize::from(plainness <= best.1)) {
+                record = trial.record_of(&variant);
+                (best, candidate) = ((record.gain, plainness), step);
             }
         }
         if best == before {

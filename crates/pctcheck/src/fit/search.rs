@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use super::candidates::{self, Candidate};
+use super::candidates::{self, Candidate, is_padding};
 use super::evidence::{Evidence, Observed, Oracle};
 use super::members::Substitutions;
 use super::trial::{Entry, Trial};
@@ -170,6 +170,10 @@ impl<'a> Fitting<'a> {
         }
         let asks = condition.complexity() - condition.row.len().saturating_sub(1);
         let is_word = condition.is_word();
+        // Padding is whatever did not matter.
+        if asks > 0 && matches!(&condition.row[..], [only] if only.only().is_some_and(is_padding)) {
+            return true;
+        }
         // An escape that does nothing by itself only makes the condition of another hold.
         let [reference, alone] = [vec![], vec![&candidate.departure]].map(|departures| {
             Model { departures, reference: self.model.reference }.predict(&self.witness.input).answer

@@ -1,5 +1,6 @@
 //! The answers that candidates are compared on.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use super::evidence::Observed;
@@ -81,26 +82,56 @@ impl Trial {
 
     /// What `variant` gains.
     pub fn gain(&self, variant: &Variant<'_>) -> isize {
-        self.gain_from(isize::MIN, variant).unwrap_or(isize::MIN)
+        self.mended(variant).cast_signed() - (BREAKING * self.broken(variant)).cast_signed()
     }
 
-    /// The same, if it is at least `least`. Most variants fall short, which a few answers are enough to show.
-    pub fn gain_from(&self, least: isize, variant: &Variant<'_>) -> Option<isize> {
-        let touched = Vec::from_iter(self.missed.iter().filter(|it| it.is_touched_by(variant)));
-        let mut most = touched.iter().map(|it| it.weight).sum::<usize>().cast_signed();
-        let loss = |entry: Option<&Entry>, factor: usize| match entry {
-            Some(it) if !it.observed.is_predicted_by(&variant.model) => factor * it.weight,
-            _ => 0,
-        };
-        // The heaviest come last, and either side may be the one that tells.
-        let mut missed = touched.into_iter().rev();
-        let mut predicted = self.predicted.iter().rev().filter(|it| it.is_touched_by(variant));
-        while most >= least {
-            match (missed.next(), predicted.next()) {
-                (None, None) => return Some(most),
-                (missed, predicted) => most -= (loss(missed, 1) + loss(predicted, BREAKING)).cast_signed(),
-            }
+    /// How `variant` does on each answer.
+    pub fn record_of(&self, variant: &Variant<'_>) -> Record<'_> {
+        let missed = self.missed.iter().map(|entry| Stake { entry, was_predicted: false });
+        let predicted = self.predicted.iter().map(|entry| Stake { entry, was_predicted: true });
+        let (mut won, lost): (Vec<_>, Vec<_>) = missed.chain(predicted).partition(|it| it.is_won_by(variant));
+        won.sort_by_key(|it| Reverse(it.worth()));
+        let gain = won.iter().filter(|it| !it.was_predicted).map(Stake::worth).sum::<isize>()
+            - lost.iter().filter(|it| it.was_predicted).map(Stake::worth).sum::<isize>();
+        Record { gain, won, lost }
+    }
+}
+
+struct Stake<'a> {
+    entry: &'a Entry,
+    /// By the trial's own model.
+    was_predicted: bool,
+}
+
+impl Stake<'_> {
+    fn worth(&self) -> isize {
+        (self.entry.weight * if self.was_predicted { BREAKING } else { 1 }).cast_signed()
+    }
+
+    fn is_won_by(&self, variant: &Variant<'_>) -> bool {
+        match self.entry.is_touched_by(variant) {
+            true => self.entry.observed.is_predicted_by(&variant.model),
+            false => self.was_predicted,
         }
-        None
+    }
+}
+
+/// The answers that one variant predicts, and the others.
+pub struct Record<'a> {
+    pub gain: isize,
+    won: Vec<Stake<'a>>,
+    lost: Vec<Stake<'a>>,
+}
+
+impl Record<'_> {
+    /// Whether `rival` gains at least `least`. Most rivals win back nothing, which the few lost answers show.
+    pub fn is_reached_by(&self, rival: &Variant<'_>, least: isize) -> bool {
+        let mut most =
+            self.gain + self.lost.iter().filter(|it| it.is_won_by(rival)).map(Stake::worth).sum::<isize>();
+        most >= least
+            && self.won.iter().filter(|it| !it.is_won_by(rival)).all(|it| {
+                most -= it.worth();
+                most >= least
+            })
     }
 }

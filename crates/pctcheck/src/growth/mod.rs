@@ -10,8 +10,7 @@ use self::probe::{Outcome, Probe, Timing};
 use self::shape::Shape;
 use crate::envelope::Envelope;
 use crate::examiner::{Case, Examiner};
-use crate::finding::{Finding, SIZE_CAUSES};
-use crate::language::is_stack_overflow;
+use crate::finding::{Finding, OVERFLOW, QUADRATIC, SIZE_CAUSES};
 use crate::runner::Runner;
 use crate::{Level, Result, Value};
 
@@ -40,8 +39,10 @@ pub fn findings(runner: &mut Runner<'_>, is_update: bool) -> Result<Vec<Finding>
     outcomes.sort_by_key(|(number, _)| *number);
 
     let Runner { examiner, triage, .. } = runner;
-    let is_news =
-        |case: &Case| case.is_wrong() && (case.answer.is_fatal() || triage.account_of(case).is_empty());
+    let is_news = |case: &Case| {
+        case.is_wrong()
+            && (case.answer.is_fatal() || case.fills_the_stack() || triage.account_of(case).is_empty())
+    };
     let mut findings: Vec<Finding> = Vec::new();
     for (number, outcome) in outcomes {
         let is_first = |cause: &str| findings.iter().all(|finding| finding.cause != cause);
@@ -50,7 +51,7 @@ pub fn findings(runner: &mut Runner<'_>, is_update: bool) -> Result<Vec<Finding>
             Outcome::Wrong(passed, count, case) if is_first(kind(&case).0) && is_news(&case) => {
                 findings.push(from_its_start(&mut probe, passed, (count, case), is_news)?);
             }
-            Outcome::Quadratic(timings, case) if is_first(SIZE_CAUSES[4]) => {
+            Outcome::Quadratic(timings, case) if is_first(QUADRATIC) => {
                 findings.push(quadratic(examiner, shapes[number], timings, &case));
             }
             _ => {}
@@ -63,9 +64,7 @@ pub fn findings(runner: &mut Runner<'_>, is_update: bool) -> Result<Vec<Finding>
 fn kind(case: &Case) -> (&'static str, Level, &'static str) {
     let [overflow, fails, wrong, rejects, _] = SIZE_CAUSES;
     match &case.answer {
-        Value::Error(text) | Value::Fault(text) if is_stack_overflow(text) => {
-            (overflow, Level::Must, "overflows the stack")
-        }
+        _ if case.fills_the_stack() => (overflow, Level::Must, "overflows the stack"),
         Value::Fault(_) if case.answer.is_hang() => (fails, Level::Must, "hangs"),
         Value::Fault(_) if case.answer.is_fatal() => (fails, Level::Must, "crashes"),
         Value::Fault(_) => (fails, Level::Must, "fails"),
@@ -83,7 +82,7 @@ fn from_its_start(
 ) -> Result<Finding> {
     let (mut count, mut case) = wrong;
     let (cause, level, verb) = kind(&case);
-    let is_rough = matches!(case.answer, Value::Fault(_)) || cause == SIZE_CAUSES[0];
+    let is_rough = matches!(case.answer, Value::Fault(_)) || cause == OVERFLOW;
     // Each further hang would cost the whole timeout.
     while count - passed > 1 && !(is_rough && (count - passed) * ROUGHLY <= count) && !case.answer.is_hang() {
         let middle = passed.midpoint(count);
@@ -107,16 +106,15 @@ fn from_its_start(
         () => format!("from {}", probe.shape.words(count)),
     };
     let examiner = &probe.examiner;
-    let hint = match &case.answer {
-        _ if cause == SIZE_CAUSES[0] => {
-            "look for recursion, or for a list that is spread into the arguments of a call"
-        }
-        Value::Error(_) => {
-            "if its documentation gives that limit, declare it with --max-length or --max-pairs"
-        }
-        _ => "",
+    let (hint, clause) = match &case.answer {
+        _ if cause == OVERFLOW => return Ok(Finding::overflow(&size, examiner.example(&case))),
+        Value::Error(_) => (
+            "if its documentation gives that limit, declare it with --max-length or --max-pairs",
+            String::new(),
+        ),
+        Value::Fault(_) => ("", String::new()),
+        _ => ("", examiner.profile.clause()),
     };
-    let clause = if cause == SIZE_CAUSES[2] { examiner.profile.clause() } else { String::new() };
     let finding =
         Finding::new(cause.into(), level, format!("{verb} {size}"), clause, vec![examiner.example(&case)]);
     Ok(Finding { hint: hint.into(), ..finding })
@@ -129,5 +127,5 @@ fn quadratic(examiner: &Examiner, shape: Shape, [small, large]: [Timing; 2], cas
         shape.words(large.0),
         small.1.as_secs_f64() * 1000.0
     );
-    Finding::new(SIZE_CAUSES[4].into(), Level::Should, summary, String::new(), vec![examiner.example(case)])
+    Finding::new(QUADRATIC.into(), Level::Should, summary, String::new(), vec![examiner.example(case)])
 }

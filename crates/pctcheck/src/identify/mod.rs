@@ -47,10 +47,10 @@ pub struct Identity {
 /// what kind of input it takes.
 pub fn identify(subject: &Subject, mut profiles: Vec<Profile>) -> Result<Identity> {
     let mut probe = subject.clone();
-    let neutral = match subject.profile.syntax().envelope {
-        Envelope::ExtValue | Envelope::DataUrl => subject.profile.id(),
-        _ if subject.profile.takes() == Takes::Pairs => "common/form-serialize",
-        _ => "property/no-crash",
+    let neutral = match subject.profile.takes() {
+        _ if subject.profile.has_a_prefix() => subject.profile.id(),
+        Takes::Pairs => "common/form-serialize",
+        Takes::Text => "property/no-crash",
     };
     // What the subject cannot be given stays withheld.
     probe.profile = Profile::named(neutral)?.with_contract(subject.profile.contract().input_limits())?;

@@ -18,8 +18,8 @@ const WRONG_ANSWERS: usize = 2;
 const FULL_PRICE_CHARACTERS: usize = 4;
 /// A wrong answer for a character beyond ASCII stands for this many, as few of those are asked.
 const NON_ASCII: usize = 4;
-/// What it pays more for a raw `%` or `/`, which tell what kind of text an encoder is for.
-const TELLING_CHARACTER: usize = 8;
+/// What it pays more for a raw `%`, which tells that an encoder is for URLs and not for data.
+const RAW_PERCENT: usize = 6;
 /// A decoder that leaves `%25` makes an IRI, not data.
 const ESCAPED_PERCENT: usize = 400;
 
@@ -93,7 +93,7 @@ impl Candidate {
         }
         let cost = |at: usize| CHARACTER[at] * (counts[at] + counts[at].min(FULL_PRICE_CHARACTERS)) / 2;
         let mut size = cost(0) + cost(1);
-        size += TELLING_CHARACTER * wrong.keeps.matches(['%', '/']).count();
+        size += RAW_PERCENT * usize::from(wrong.keeps.contains('%'));
         let leaves_percent = |case: &Case| case.input == b"%25" && case.answer.data() == Some(b"%25");
         size += ESCAPED_PERCENT
             * usize::from(profile.role() == Role::Decodes && cases.iter().any(leaves_percent));

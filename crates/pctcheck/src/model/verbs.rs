@@ -106,6 +106,7 @@ impl Phrase<'_> {
             (EscapeHalves, _) => "escapes {} as two surrogates",
             (EscapeAsJavaScript, _) => "escapes {} as JavaScript's escape does",
             (EncodeUri | EncodeUriComponent, _) => return format!("escapes {{}} once more{when}"),
+            (Decode, Extent::Field) if *stage == Stage::Convert => "reads {} as UTF-8",
             (_, Extent::Field) if action.decodes() && again => "decodes {} twice",
             (_, Extent::Field) if action.decodes() && role == Role::Property => "decodes {} once too often",
             (

@@ -34,6 +34,10 @@ pub fn is_covered(text: &[u8], is_latin1: bool) -> bool {
         && !(is_latin1 && pct_codec::decode(text).iter().any(|&byte| char::from(byte).is_control()))
 }
 
+pub fn is_bad(text: &[u8], is_latin1: bool) -> bool {
+    DECODER.may_give_up(&in_utf8(text, is_latin1))
+}
+
 pub fn decode(text: &[u8], is_latin1: bool) -> Value {
     DECODER.decode(&in_utf8(text, is_latin1))
 }
@@ -42,7 +46,7 @@ pub fn decode(text: &[u8], is_latin1: bool) -> Value {
 /// "ought to" be robust with bad input.
 pub fn judge_other(text: &[u8], is_latin1: bool, answer: &Value) -> Verdict {
     let utf8 = in_utf8(text, is_latin1);
-    let is_bad = DECODER.may_give_up(&utf8);
+    let is_bad = is_bad(text, is_latin1);
     match answer.data() {
         None if matches!(answer, Value::Error(_)) && (is_latin1 || DECODER.may_reject(&utf8)) => {
             Verdict::Allowed

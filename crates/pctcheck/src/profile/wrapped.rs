@@ -36,6 +36,23 @@ impl Profile {
         Some(Opened { profile, setting, span, input, is_whole_url: self.envelope == Envelope::WholeUrl })
     }
 
+    /// Whether its inputs start with a charset or a media type.
+    pub fn has_a_prefix(&self) -> bool {
+        matches!(self.envelope, Envelope::ExtValue | Envelope::DataUrl)
+    }
+
+    /// Whether `input` starts with one that it can read.
+    pub fn finds_the_prefix(&self, input: &[u8]) -> bool {
+        self.envelope.open(input).is_some()
+    }
+
+    /// Whether `input` is a header parameter with something that cannot be decoded.
+    pub fn is_bad_input(&self, input: &[u8]) -> bool {
+        self.open(input).is_some_and(|opened| {
+            matches!(opened.profile.operation, Operation::ExtValue { is_latin1 } if ext_value::is_bad(opened.text(), is_latin1))
+        })
+    }
+
     pub(super) fn covers_wrapped(&self, input: &[u8]) -> bool {
         self.envelope.open(input).is_some_and(|(setting, span)| match setting.broadly() {
             Setting::Utf8 | Setting::Latin1 => {

@@ -12,7 +12,7 @@ use crate::fit::{Part, Standing, places};
 use crate::outline::Outline;
 use crate::profile::Level;
 use crate::token::{Family, Token, significant};
-use crate::value::Value;
+use crate::value::{Value, show};
 
 impl Triage {
     /// The findings, the most harmful first.
@@ -31,6 +31,14 @@ impl Triage {
             findings.push(finding);
         }
         findings.sort_by_cached_key(|finding| self.harm(examiner, finding));
+        let overflow = self.overflow.as_ref().map(|case| {
+            Finding::overflow(
+                &format!("on {}", show::count(case.input.len(), "byte")),
+                examiner.example(case),
+            )
+        });
+        let musts = findings.partition_point(|finding| finding.level == Level::Must);
+        findings.splice(musts..musts, overflow);
         findings.splice(..0, self.state_finding(examiner));
         findings
     }

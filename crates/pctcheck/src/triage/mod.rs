@@ -47,6 +47,8 @@ pub struct Triage {
     budget: usize,
     /// A case, and the other answer that the same input got at another time.
     unstable: Option<(Case, Value)>,
+    /// The shortest long input that has filled the stack. Where that starts varies, so no model is fitted to it.
+    overflow: Option<Case>,
     /// How many wrong answers the budget left unexplained.
     pub untraced: usize,
 }
@@ -64,7 +66,11 @@ impl Oracle for Questioner<'_> {
         inputs.retain(|input| self.hazards.spares(input));
         self.budget = self.budget.saturating_sub(inputs.iter().map(|input| CALL_COST + input.len()).sum());
         let cases = self.met.ask(self.examiner, inputs)?;
-        Ok(cases.into_iter().map(|case| Observation::of(&self.examiner.profile, case)).collect())
+        Ok(cases
+            .into_iter()
+            .filter(|case| !case.fills_the_stack())
+            .map(|case| Observation::of(&self.examiner.profile, case))
+            .collect())
     }
 
     fn is_spent(&self) -> bool {
@@ -84,6 +90,7 @@ impl Triage {
             deferred_bytes: 0,
             budget: BUDGET,
             unstable: None,
+            overflow: None,
             untraced: 0,
         }
     }
@@ -95,7 +102,10 @@ impl Triage {
 
     /// A number that changes whenever the findings do.
     pub fn revision(&self) -> usize {
-        self.fitted.revision + self.crashes.traced + usize::from(self.is_unstable())
+        self.fitted.revision
+            + self.crashes.traced
+            + usize::from(self.is_unstable())
+            + usize::from(self.overflow.is_some())
     }
 
     /// Whether the subject has crashed or hung so often that the run must end.
@@ -130,6 +140,8 @@ impl Triage {
 
     fn fit_deferred(&mut self, examiner: &mut Examiner) -> Result<()> {
         self.deferred_bytes = 0;
+        let overflows = self.deferred.extract_if(.., |case| case.fills_the_stack());
+        self.overflow = self.overflow.take().into_iter().chain(overflows).min_by_key(|case| case.input.len());
         let answers = self.deferred.drain(..).map(|case| Observation::of(&examiner.profile, case)).collect();
         let met = self.met.get_or_insert_with(|| Crashes::new(self.crashes.hazards.clone()));
         let mut questioner =

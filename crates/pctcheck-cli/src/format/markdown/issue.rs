@@ -26,6 +26,9 @@ pub fn render(run: &Run) -> String {
     issues.join("---\n\n").trim_end().to_owned() + "\n"
 }
 
+/// Trackers take about this many bytes in a report, and a long list of distinct pairs would be more.
+const LONGEST_PROGRAM: usize = 60_000;
+
 /// The libraries' releases, then the runtime's.
 fn versions(subject: &Subject, report: &Report) -> Vec<String> {
     let mut versions =
@@ -43,8 +46,8 @@ fn issue(subject: &Subject, report: &Report, finding: &Finding, versions: &[Stri
         out += &format!("Seen with {}.\n\n", prose(&versions.join(", ")));
     }
     let source = subject.source.as_ref().filter(|_| finding.shows_in_one_call());
-    if let Some(program) = source.and_then(|source| source.program(&subject.profile, &finding.example.input))
-    {
+    let program = source.and_then(|source| source.program(&subject.profile, &finding.example.input));
+    if let Some(program) = program.filter(|program| program.text.len() <= LONGEST_PROGRAM) {
         out += &block(program.language, &program.text);
     }
     out += &examples(&Vec::from_iter(finding.examples().cloned()), report.sides(finding));
@@ -58,7 +61,7 @@ fn issue(subject: &Subject, report: &Report, finding: &Finding, versions: &[Stri
 
 /// Where the expected answer comes from.
 fn rule(report: &Report, finding: &Finding) -> String {
-    if report.compared.is_some() {
+    if report.compared.is_some() || finding.is_about_size() && finding.clause.is_empty() {
         return String::new();
     }
     let clause = match clause_link(&finding.clause) {
