@@ -23,11 +23,7 @@ fn a_header_parameter_is_judged_under_each_charset() {
         .passes();
     let strict = check("unquote(x[7:]) if x.startswith('UTF-8' + 2 * chr(39)) else None");
     strict.fails(&["after a language tag", "in lower case"]);
-    let always_utf8 = check("unquote(x.split(chr(39))[2])").findings("summary");
-    assert!(
-        matches!(&always_utf8[..], [only] if only.as_str().unwrap().ends_with("under ISO-8859-1")),
-        "{always_utf8:?}"
-    );
+    assert_eq!(check("unquote(x.split(chr(39))[2])").findings("summary"), ["reads the input as UTF-8"]);
 }
 
 #[test]

@@ -30,7 +30,7 @@ use self::evidence::{Evidence, Observed, Oracle};
 pub use self::part::{Part, Standing};
 use crate::error::Result;
 use crate::model::action::Action;
-use crate::model::{Bits, Departure, MAX_DEPARTURES, Model, Reference, Rule};
+use crate::model::{Bits, Departure, MAX_DEPARTURES, Model, Reference, Rule, Scope};
 use crate::outline::Outline;
 use crate::shrink;
 use crate::token::{Class, Family, significant};
@@ -151,8 +151,14 @@ impl Fitted {
 
     /// A fault that was still unknown may be all that kept an earlier one from being explained well.
     fn forget_early_guesses(&mut self, since: usize) {
-        let is_guess =
-            Vec::from_iter((0..self.parts.len()).map(|at| self.is_patch(at) || self.does_too_much(at)));
+        // Until a change of order is known, a fault may seem to be in one pair alone.
+        let is_about_one_pair = |part: &Part| {
+            part.departure.rule().is_some_and(|rule| {
+                matches!(rule.scope, Scope::FirstPair | Scope::LastPair | Scope::AllButTheLastPair)
+            })
+        };
+        let is_guess = |at| self.is_patch(at) || self.does_too_much(at) || is_about_one_pair(&self.parts[at]);
+        let is_guess = Vec::from_iter((0..self.parts.len()).map(is_guess));
         let sound = self.parts.iter().zip(&is_guess).filter(|(_, is_guess)| !**is_guess);
         let latest = sound.map(|(part, _)| part.revision).max().unwrap_or(0);
         let is_new = Vec::from_iter(
