@@ -170,9 +170,11 @@ impl<'a> Fitting<'a> {
         }
         let asks = condition.complexity() - condition.row.len().saturating_sub(1);
         let is_word = condition.is_word();
-        // Padding is whatever did not matter.
-        if asks > 0 && matches!(&condition.row[..], [only] if only.only().is_some_and(is_padding)) {
-            return true;
+        // Padding is whatever did not matter, and a row that starts with any character only counts them.
+        match &condition.row[..] {
+            [only] if asks > 0 && only.only().is_some_and(is_padding) => return true,
+            [first, _, ..] if first.complement().len() < 0x100 => return true,
+            _ => {}
         }
         // An escape that does nothing by itself only makes the condition of another hold.
         let [reference, alone] = [vec![], vec![&candidate.departure]].map(|departures| {
