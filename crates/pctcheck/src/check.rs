@@ -131,24 +131,16 @@ fn run_all(
     vectors: &[Vector],
     report: &mut Report,
 ) -> Result<Vec<Finding>> {
-    let mut first_answers = Vec::new();
-    let mut own_findings = Vec::new();
-    for index in 0..=sweeps.len() {
-        if index == sweeps.len() {
-            sweeps.push(literals(runner.examiner.profile.frame(), runner.words()));
-        }
-        let sweep = &sweeps[index];
-        let Some(tally) = runner.run(sweep)? else { break };
-        report.cases += tally.cases;
-        report.withheld += tally.withheld;
-        if sweep.frozen {
-            report.sweeps.insert(sweep.name, tally.digests);
-        }
-        if index == 0 {
+    let (mut first_answers, mut own_findings) = (Vec::new(), Vec::new());
+    for (index, sweep) in sweeps.iter().enumerate() {
+        if run_sweep(runner, sweep, report)? && index == 0 {
             first_answers = probe_for_state(runner, Vec::new())?;
             own_findings = run_own_vectors(runner, vectors, report)?;
         }
     }
+    let words = literals(runner.examiner.profile.frame(), runner.words());
+    run_sweep(runner, &words, report)?;
+    sweeps.push(words);
     probe_for_state(runner, first_answers)?;
     let Runner { examiner, triage, .. } = runner;
     let answers = triage.ask(examiner, choices::questions(&examiner.profile))?;
@@ -162,6 +154,17 @@ fn run_all(
     }
     report.note_gaps(triage);
     Ok(own_findings)
+}
+
+/// Runs `sweep` and counts it in `report`. Says whether it ran to its end.
+fn run_sweep(runner: &mut Runner<'_>, sweep: &Sweep, report: &mut Report) -> Result<bool> {
+    let Some(tally) = runner.run(sweep)? else { return Ok(false) };
+    report.cases += tally.cases;
+    report.withheld += tally.withheld;
+    if sweep.frozen {
+        report.sweeps.insert(sweep.name, tally.digests);
+    }
+    Ok(true)
 }
 
 /// Does what the next check will do, starting from the model as it is stored, until that finds nothing new.

@@ -91,10 +91,10 @@ fn write_with<'a, S: Simd>(simd: S, input: &[u8], style: Style, mut out: Spare<'
 /// Where shuffles would be emulated lane by lane, a plain loop is quicker.
 #[inline(always)]
 fn has_shuffle(simd: impl Simd) -> bool {
-    cfg_select! {
-        any(target_arch = "x86", target_arch = "x86_64") => simd.level().as_sse4_2().is_some(),
-        _ => !simd.level().is_fallback(),
-    }
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return simd.level().as_sse4_2().is_some();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    return !simd.level().is_fallback();
 }
 
 #[inline(always)]

@@ -17,6 +17,8 @@ std::thread_local! {
 /// Runs `test` at each SIMD level that this processor has.
 fn at_every_level(test: impl Fn()) {
     let best = Level::try_detect().unwrap_or(Level::baseline());
+    // Or a run under emulation could pass on the scalar fallback alone.
+    assert!(!cfg!(target_arch = "aarch64") || !best.is_fallback());
     let mut levels = Vec::from([best]);
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {

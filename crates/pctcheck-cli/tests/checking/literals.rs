@@ -40,7 +40,9 @@ fn a_dictionary_gives_the_words_that_no_source_shows() {
     let Some(project) = Project::around("ecma/encodeURIComponent", hidden) else { return };
     let check = |more: &[&str]| project.run(&[&["check", "--depth=quick"], more].concat());
     check(&[]).passes();
-    for words in ["zq!\x01w", "\u{FEFF}# marks\r\n\r\nother\r\n  mark_1 = \"zq!\\x01w\"\r\n"] {
+    for words in
+        ["zq!\x01w", "# marks\rzq!\x01w\r", "\u{FEFF}# marks\r\n\r\nother\r\n  mark_1 = \"zq!\\x01w\"\r\n"]
+    {
         project.write("words", words);
         check(&["--dict=words"]).fails(&[r"zq!\x01w"]);
     }

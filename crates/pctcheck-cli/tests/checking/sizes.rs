@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use serde_json::json;
+
 use crate::Project;
 
 const PROFILE: &str = "ecma/encodeURIComponent";
@@ -65,4 +67,21 @@ fn a_loaded_machine_changes_no_verdict() {
         statuses
     });
     assert_eq!(statuses, [0, 0, 1]);
+}
+
+#[test]
+fn an_overflow_that_an_earlier_release_accepted_stays_known_and_keeps_its_reason() {
+    let Some(project) = Project::around(PROFILE, "x => String.fromCharCode(...Buffer.from(E(x)))") else {
+        return;
+    };
+    project.accept(crate::QUICK);
+    project.edit_entry(|entry| {
+        let case = json!({"input": "x".repeat(400_000), "actual": {"fault": "RangeError"}});
+        entry["findings"] = json!([{"cause": "faults-on-long-input", "level": "must", "summary": "", "reason": "known", "cases": [case]}]);
+    });
+    project.run(&["check", "--depth=quick"]).passes();
+    project.accept(&[]);
+    let findings = &project.baseline()["subjects"][0]["findings"];
+    assert_eq!((&findings[0]["cause"], &findings[0]["reason"]), (&json!("stack-overflow"), &json!("known")));
+    assert!(findings[1].is_null());
 }

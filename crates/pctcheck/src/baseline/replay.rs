@@ -143,8 +143,9 @@ impl Replay {
             let fails_vector = finding.cause.starts_with(VECTOR_CAUSE) && is_unchanged;
             let mut failure = None;
             // The first revisions stored the input of a stack overflow, under a cause of their own.
-            if case.as_ref().is_some_and(Case::fills_the_stack) && is_unchanged {
+            if let Some(case) = case.as_ref().filter(|case| case.fills_the_stack() && is_unchanged) {
                 self.causes.insert(OVERFLOW.into());
+                failure = Some((OVERFLOW.into(), examiner.sides(case).1));
             } else if let Some(case) = case.as_ref().filter(|case| case.is_wrong() || fails_vector) {
                 let cause = match case.answer.is_fatal() {
                     // Where a hang sets in depends on the machine, so tracing it again would give another input.

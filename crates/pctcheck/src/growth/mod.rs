@@ -6,17 +6,21 @@ mod shape;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
-use self::probe::{Outcome, Probe, Timing};
+use self::probe::{Limits, Outcome, Probe, Timing};
 use self::shape::Shape;
 use crate::envelope::Envelope;
 use crate::examiner::{Case, Examiner};
 use crate::finding::{Finding, OVERFLOW, QUADRATIC, SIZE_CAUSES};
 use crate::runner::Runner;
+use crate::value::Fatality;
 use crate::{Level, Result, Value};
 
-/// From how much CPU time on a check calls it quadratic, and from how much an update does. A function near
-/// the first limit is thus in the baseline, and cannot make a gate flaky.
-const LEAST_TIME: [Duration; 2] = [Duration::from_millis(160), Duration::from_millis(30)];
+/// What a check calls quadratic, and what an update does. A function near the first limits is thus in the
+/// baseline, and cannot make a gate flaky.
+const QUADRATIC_FROM: [Limits; 2] = [
+    Limits { time: Duration::from_millis(160), growth: 32 },
+    Limits { time: Duration::from_millis(30), growth: 22 },
+];
 /// The size at which a stack is full varies from run to run, so it is only looked for to this many parts.
 const ROUGHLY: usize = 32;
 
@@ -31,7 +35,7 @@ pub fn findings(runner: &mut Runner<'_>, is_update: bool) -> Result<Vec<Finding>
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         let climb = |number: usize| {
             let mut probe = Probe { examiner, hazards, shape: shapes[number] };
-            Ok((number, probe.climb(LEAST_TIME[usize::from(is_update)], &is_known_slow)?))
+            Ok((number, probe.climb(QUADRATIC_FROM[usize::from(is_update)], &is_known_slow)?))
         };
         numbers.take_while(|&number| number < shapes.len()).map(climb).collect::<Result<Vec<_>>>()
     })?;
@@ -66,7 +70,7 @@ fn kind(case: &Case) -> (&'static str, Level, &'static str) {
     match &case.answer {
         _ if case.fills_the_stack() => (overflow, Level::Must, "overflows the stack"),
         Value::Fault(_) if case.answer.is_hang() => (fails, Level::Must, "hangs"),
-        Value::Fault(_) if case.answer.is_fatal() => (fails, Level::Must, "crashes"),
+        Value::Fault(_) if case.answer.fatality() == Some(Fatality::Crash) => (fails, Level::Must, "crashes"),
         Value::Fault(_) => (fails, Level::Must, "fails"),
         Value::Error(_) => (rejects, Level::Should, "rejects its input"),
         _ => (wrong, Level::Must, "gives a wrong answer"),

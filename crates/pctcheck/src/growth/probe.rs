@@ -10,15 +10,29 @@ use crate::{Result, Value, Verdict};
 
 /// Each size is this many times the one before.
 const STEP: usize = 8;
-/// How many times the time must grow over one step. Linear time gives 8, and quadratic time 64.
-const QUADRATIC: u32 = 28;
-/// How often that must be seen in a row.
+/// How often quadratic time is measured again.
 const CONFIRMATIONS: usize = 3;
 /// After an answer that took this long, no larger input is sent.
 const LONG_ENOUGH: Duration = Duration::from_millis(250);
 
 /// A count, and the CPU time that it took.
 pub type Timing = (usize, Duration);
+
+/// What counts as quadratic time.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// The least CPU time of the larger input.
+    pub time: Duration,
+    /// How many times that is of the time one step before. Linear time gives 8, and quadratic time 64.
+    pub growth: u32,
+}
+
+impl Limits {
+    /// Whether two times are worth measuring again. The shorter one may yet fall.
+    fn are_near(self, [small, large]: [Duration; 2]) -> bool {
+        large >= self.time.max(small * self.growth / 2)
+    }
+}
 
 pub enum Outcome {
     Fine,
@@ -58,9 +72,8 @@ impl Probe<'_> {
         Ok(Some((Case { input, answer, verdict }, time.unwrap_or_default())))
     }
 
-    /// Goes up to the largest size. Time counts as quadratic only from `least_time` on, and
-    /// is confirmed for one shape.
-    pub fn climb(&mut self, least_time: Duration, is_known_slow: &AtomicBool) -> Result<Outcome> {
+    /// Goes up to the largest size. Quadratic time is confirmed for one shape only.
+    pub fn climb(&mut self, limits: Limits, is_known_slow: &AtomicBool) -> Result<Outcome> {
         let most = self.shape.most(&self.examiner.profile);
         let (mut passed, mut last) = (0, None);
         for count in [most / STEP / STEP, most / STEP, most] {
@@ -69,9 +82,9 @@ impl Probe<'_> {
                 return Ok(Outcome::Wrong(passed, count, case));
             }
             if let Some((smaller, earlier)) = last
-                && time >= least_time.max(earlier * QUADRATIC / 2)
+                && limits.are_near([earlier, time])
                 && !is_known_slow.load(Ordering::Relaxed)
-                && let Some(timings) = self.confirm([smaller, count], least_time)?
+                && let Some(timings) = self.confirm([smaller, count], limits)?
             {
                 is_known_slow.store(true, Ordering::Relaxed);
                 return Ok(Outcome::Quadratic(timings, case));
@@ -88,7 +101,7 @@ impl Probe<'_> {
 
     /// The least times for both `counts`, if each further try shows them to be quadratic. A busy machine,
     /// a compiler or a garbage collector only ever adds time, and seldom to the same call each time.
-    fn confirm(&mut self, counts: [usize; 2], least_time: Duration) -> Result<Option<[Timing; 2]>> {
+    fn confirm(&mut self, counts: [usize; 2], limits: Limits) -> Result<Option<[Timing; 2]>> {
         let mut least = [Duration::MAX; 2];
         for _ in 0..CONFIRMATIONS {
             for (count, least) in counts.into_iter().zip(&mut least) {
@@ -97,12 +110,12 @@ impl Probe<'_> {
                 };
                 *least = time.min(*least);
             }
-            if least[1] < least_time.max(least[0] * QUADRATIC / 2) {
+            if !limits.are_near(least) {
                 return Ok(None);
-            } else if least[1] > 8 * LONG_ENOUGH && least[1] >= least[0] * QUADRATIC {
+            } else if least[1] > 8 * LONG_ENOUGH && least[1] >= least[0] * limits.growth {
                 break;
             }
         }
-        Ok((least[1] >= least[0] * QUADRATIC).then(|| [0, 1].map(|at| (counts[at], least[at]))))
+        Ok((least[1] >= least[0] * limits.growth).then(|| [0, 1].map(|at| (counts[at], least[at]))))
     }
 }

@@ -9,9 +9,9 @@ const LONGEST_WORD: usize = 1024;
 
 /// The words in the file at `path`.
 pub fn read(path: &Path) -> Result<Vec<Vec<u8>>> {
-    let text = files::read(path)?;
+    let text = files::read(path)?.replace("\r\n", "\n");
     let mut words = Vec::new();
-    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+    for (number, line) in (1..).zip(text.split(['\n', '\r']).map(str::trim)) {
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
