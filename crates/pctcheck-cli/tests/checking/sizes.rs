@@ -7,8 +7,7 @@ use serde_json::json;
 use crate::Project;
 
 const PROFILE: &str = "ecma/encodeURIComponent";
-/// It copies what it has so far for each thousand characters.
-const QUADRATIC: &str = "x => { for (let at = 0; at < x.length; at += 1000) Buffer.from(x.slice(0, at), 'utf16le').toString('hex'); return E(x) }";
+const QUADRATIC: &str = "x => { let sum = 0; for (let i = (x.length >> 5) ** 2; i > 0; i--) sum = Math.imul(sum, 3) ^ i; E.sum = sum; return E(x) }";
 
 #[test]
 fn a_stack_overflow_is_one_finding_with_its_size() {

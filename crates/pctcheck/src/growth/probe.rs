@@ -104,7 +104,9 @@ impl Probe<'_> {
     fn confirm(&mut self, counts: [usize; 2], limits: Limits) -> Result<Option<[Timing; 2]>> {
         let mut least = [Duration::MAX; 2];
         for _ in 0..CONFIRMATIONS {
-            for (count, least) in counts.into_iter().zip(&mut least) {
+            // The smaller input is cheap, and the more easily disturbed.
+            for at in [0, 0, 1, 0] {
+                let (count, least) = (counts[at], &mut least[at]);
                 let Some((_, time)) = self.ask(count)?.filter(|(case, _)| !case.answer.is_fatal()) else {
                     return Ok(None);
                 };
