@@ -50,7 +50,8 @@ fn characters(input: &[u8]) -> Vec<char> {
 fn toggled(part: &Part, slot: Slot, characters: impl IntoIterator<Item = char>) -> Option<Departure> {
     let (mut rule, changed): (_, Symbols) =
         (part.departure.rule()?.clone(), characters.into_iter().map(Symbol::from).collect());
-    let set = slot.of(&mut rule);
+    // A template outlives changes to its departure, which may have taken the slot away.
+    let set = Slot::all_of(&rule).contains(&slot).then(|| slot.of(&mut rule))?;
     let is_white_space = set.within(&WHITE_SPACE).len() > 3 && changed.is_subset(&WHITE_SPACE);
     let changed = match set.overlaps(&NON_ASCII) || is_white_space {
         true => changed,
@@ -125,5 +126,23 @@ impl Fitted {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::examiner::Case;
+    use crate::fit::evidence::Observation;
+    use crate::{Profile, Value, Verdict};
+
+    #[test]
+    fn a_slot_that_a_departure_has_lost_is_not_toggled() {
+        let rule = r#"{"text": {"stage": "before", "condition": {"row": ["E9"]}, "extent": "match", "action": "drop"}}"#;
+        let case = Case { input: "é".into(), answer: Value::Null, verdict: Verdict::Right };
+        let witness = Observation::of(&Profile::named("whatwg/path").unwrap(), case);
+        let part = Part::new(serde_json::from_str(rule).unwrap(), &witness);
+        assert!(toggled(&part, Slot::Row(0), ['è']).is_some());
+        assert!(toggled(&part, Slot::Elsewhere(0), ['è']).is_none());
     }
 }
