@@ -321,3 +321,14 @@ fn a_profile_describes_itself() {
     ));
     assert!(codec("ecma/decodeURI").is_none() && codec("rfc3986/normalize").is_none());
 }
+
+#[test]
+fn a_declared_error_class_holds_in_a_whole_url_too() {
+    let profile = |contract| under("ecma/decodeURI", contract).unwrap().in_language(Language::JavaScript);
+    verdicts! { profile(json!({"via": "whole-url", "rejects-with": ["SyntaxError"]})), Utf16;
+        "https://example.test/%" => {"error": "SyntaxError"} is Right;
+    }
+    verdicts! { profile(json!({"via": "whole-url"})), Utf16;
+        "https://example.test/%" => {"error": "SyntaxError"} is MUST;
+    }
+}

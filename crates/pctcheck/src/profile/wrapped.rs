@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::operation::Operation;
 use super::{Contract, Level, Profile, Role, Verdict, data_url, ext_value};
+use crate::Language;
 use crate::envelope::{Envelope, Setting};
 use crate::value::{Strings, Value};
 
@@ -19,9 +20,16 @@ pub(crate) struct Opened<'a> {
 }
 
 impl Profile {
-    /// The profile of a bare `operation`, with nothing around its inputs.
+    /// The profile of a bare `operation`, with nothing around its inputs. Error classes are for the whole
+    /// profile to judge, since that has the contract.
     pub(super) fn carrying_out(&self, operation: Operation) -> Self {
-        Self { operation, envelope: Envelope::None, contract: Contract::default(), ..*self }
+        Self {
+            operation,
+            envelope: Envelope::None,
+            contract: Contract::default(),
+            language: Language::Unknown,
+            ..*self
+        }
     }
 
     pub(crate) fn open<'a>(&self, input: &'a [u8]) -> Option<Opened<'a>> {
