@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pattern, url};
+use super::{Pattern, structure, url};
 use crate::envelope::{Envelope, Setting};
 use crate::token::{Class, Gap, Syntax};
 use crate::value::pairs;
@@ -145,8 +145,7 @@ fn fields(syntax: Syntax, input: &[u8]) -> Box<dyn Iterator<Item = [&[u8]; 2]> +
     let Some((and, equals)) = syntax.separators else {
         return Box::new([[&input[syntax.envelope.text_span(input)], &[]]].into_iter());
     };
-    let pieces = input.split(move |&byte| byte == and).filter(|piece| !piece.is_empty());
-    Box::new(pieces.map(move |piece| pairs::halves(piece, equals)).map(|it| [it.0, it.1.unwrap_or_default()]))
+    Box::new(structure::pieces(input, and, equals).map(|(name, value)| [name, value.unwrap_or_default()]))
 }
 
 fn has_at_an_end(characters: &Pattern, syntax: Syntax, input: &[u8]) -> bool {

@@ -6,7 +6,7 @@ use pct_codec::charset::{self, Charset};
 use pct_codec::{EncodeSet, escape_at, iri, sets};
 
 use super::latitude::{self, Grade, Offers};
-use super::{Level, Verdict};
+use super::{Level, Verdict, structure};
 use crate::value::{pairs, wtf8};
 
 /// What else a standard allows besides the canonical output.
@@ -116,8 +116,7 @@ impl Encoder {
     /// The verdict on a serialisation that is not the canonical one.
     pub fn judge_other_pairs(&self, input: &[u8], answer: &[u8]) -> Verdict {
         let mut given: Vec<_> = pairs::split(input).collect();
-        let pieces = answer.split(|&byte| byte == b'&').filter(|piece| !piece.is_empty());
-        let mut written: Vec<_> = pieces.map(|piece| pairs::halves(piece, b'=')).collect();
+        let mut written: Vec<_> = structure::pieces(answer, b'&', b'=').collect();
         if self.latitude == Latitude::Exact || given.len() != written.len() {
             return Verdict::Wrong(Level::Must);
         }

@@ -46,7 +46,7 @@ pub fn decode(text: &[u8], is_latin1: bool) -> Value {
 /// "ought to" be robust with bad input.
 pub fn judge_other(text: &[u8], is_latin1: bool, answer: &Value) -> Verdict {
     let utf8 = in_utf8(text, is_latin1);
-    let is_bad = is_bad(text, is_latin1);
+    let is_bad = DECODER.may_give_up(&utf8);
     match answer.data() {
         None if matches!(answer, Value::Error(_)) && (is_latin1 || DECODER.may_reject(&utf8)) => {
             Verdict::Allowed

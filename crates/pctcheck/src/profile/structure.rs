@@ -6,11 +6,12 @@ use super::decoder::{Decoder, Reading};
 use super::{Level, Verdict};
 use crate::value::{Value, pairs};
 
-fn pieces(input: &[u8]) -> impl Iterator<Item = (&[u8], Option<&[u8]>)> {
+/// The name of each pair, and its value if it has an `equals`. Empty pieces are no pairs (WHATWG URL §5.1).
+pub fn pieces(input: &[u8], and: u8, equals: u8) -> impl Iterator<Item = (&[u8], Option<&[u8]>)> {
     input
-        .split(|&byte| byte == b'&')
+        .split(move |&byte| byte == and)
         .filter(|piece| !piece.is_empty())
-        .map(|piece| pairs::halves(piece, b'='))
+        .map(move |piece| pairs::halves(piece, equals))
 }
 
 /// WHATWG URL §5.1, with `bare` as the value of a name without `=`.
@@ -21,7 +22,7 @@ fn parse_with(decoder: &Decoder, input: &[u8], bare: &Value) -> Vec<Value> {
             value.map_or_else(|| bare.clone(), |value| decoder.decode(value)),
         ])
     };
-    pieces(input).map(pair).collect()
+    pieces(input, b'&', b'=').map(pair).collect()
 }
 
 pub fn parse_form(decoder: &Decoder, input: &[u8]) -> Value {
@@ -97,7 +98,7 @@ fn fits_bad_input(decoder: &Decoder, input: &[u8], answer: &Value) -> bool {
         let reach = if matches!(answer, Value::Map(_)) { left.len() } else { 1 };
         left.iter().take(reach).position(is_it).and_then(|at| left.remove(at)).is_some()
     };
-    pieces(input).all(is_found) && left.is_empty()
+    pieces(input, b'&', b'=').all(is_found) && left.is_empty()
 }
 
 /// The segments of RFC 3986 §3.3: each follows a slash, but for the first of a relative path.
