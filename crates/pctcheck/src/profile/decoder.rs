@@ -222,7 +222,6 @@ impl Decoder {
             (Reading::ToIri, Some(c)) if unreserved || is_ordinary_letter(c) => (Free, Forbidden),
             (Reading::ToIri, Some(c)) if !c.is_ascii() && is_in_iri(c) => (Free, Free),
             (Reading::Normalize | Reading::ToIri, _) => (Forbidden, Free),
-            (Reading::RfcText, None) => (Free, Free),
             _ => (Free, Forbidden),
         }
     }

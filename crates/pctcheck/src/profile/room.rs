@@ -12,6 +12,7 @@ impl Profile {
     pub(crate) fn require_room(&self) -> Result<()> {
         let contract = &self.contract;
         let only = Contract::default;
+        // `via` and `unique-names` withhold too few of these inputs to take the blame.
         let keys = [
             ("max-length", Contract { max_length: contract.max_length, ..only() }),
             ("max-pairs", Contract { max_pairs: contract.max_pairs, ..only() }),
@@ -19,7 +20,6 @@ impl Profile {
             ("trims", Contract { trims: contract.trims.clone(), ..only() }),
             ("ignores", Contract { ignores: contract.ignores.clone(), ..only() }),
             ("rejects", Contract { rejects: contract.rejects.clone(), ..only() }),
-            ("via", Contract { via: contract.via, ..only() }),
         ];
         if keys.iter().all(|(_, alone)| *alone == only()) {
             return Ok(());
