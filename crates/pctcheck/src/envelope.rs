@@ -143,3 +143,23 @@ impl Envelope {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Envelope::{DataUrl, ExtValue, WholeUrl};
+
+    #[test]
+    fn each_spelling_of_an_envelope_is_a_setting_of_its_own() {
+        for (envelope, input, words) in [
+            (WholeUrl, "https://example.test/?x", "in the query"),
+            (ExtValue, "UTF-8''x", "under UTF-8"),
+            (ExtValue, "utf-8''x", "under utf-8 in lower case"),
+            (ExtValue, "UTF-8'en-GB'x", "after a language tag"),
+            (DataUrl, ";base64,x", "in base64"),
+            (DataUrl, "; Base64,x", "where the word base64 has capitals or spaces"),
+        ] {
+            let (setting, span) = envelope.open(input.as_bytes()).unwrap();
+            assert_eq!((setting.words(), &input[span]), (words, "x"));
+        }
+    }
+}
