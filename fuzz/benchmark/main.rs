@@ -1,35 +1,77 @@
-//! Time to find planted faults, and cases per second, against the plain libFuzzer target.
+//! Time to a report of each planted fault, and cases per second, against a plain libFuzzer target. Linux only.
 //!
-//!     cargo run -p pctcheck-fuzz --example benchmark [-- faults|speed]
+//!     cargo run -p pctcheck-fuzz --example benchmark [-- faults|languages|speed]
 
 #[allow(dead_code)]
-mod faults;
+mod chosen;
+mod speed;
+mod trial;
 
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::time::Instant;
 
-use faults::{FAULTY, Library};
-use pctcheck::examiner::Examiner;
-use pctcheck::{Profile, Subject, vectors};
+use planted::{DECODERS, ENCODERS, Function};
 
-const SEEDS: u32 = 5;
-/// A trial that has found nothing after this much CPU time counts as this much.
-const CAP_SECONDS: u32 = 2;
-const SPEED_SECONDS: u32 = 5;
-const SPEED_SUBJECT: &str = "urlencoding/encode";
+use crate::trial::{CAP_SECONDS, Trial};
+
+const SEEDS: u32 = 3;
+
+#[derive(Clone, Copy)]
+struct Fault {
+    name: &'static str,
+    #[cfg_attr(not(test), expect(dead_code))]
+    function: Function,
+    module: &'static str,
+    profile: &'static str,
+}
+
+fn faults() -> impl Iterator<Item = Fault> {
+    let kinds =
+        [(ENCODERS, "encoders", "rfc3986/unreserved"), (DECODERS, "decoders", "whatwg/percent-decode")];
+    kinds.into_iter().flat_map(|(functions, module, profile)| {
+        functions.iter().map(move |&(name, function)| Fault { name, function, module, profile })
+    })
+}
+
+/// A column of a table: its title, and how it runs a fault with a seed.
+type Contender<'a> = (&'a str, &'a dyn Fn(Fault, u32) -> Trial);
 
 fn main() {
     let only = std::env::args().nth(1);
-    std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..")).unwrap();
+    let is_wanted = |part| only.as_deref().is_none_or(|only| only == part);
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    std::env::set_current_dir(root).unwrap();
     let [plain, structured] = ["benchmark_plain", "benchmark_structured"].map(build_target);
-    if only.as_deref() != Some("speed") {
-        assert_vectors_miss_every_fault();
-        time_to_find(&plain, &structured);
+    succeed(Command::new("cargo").args(["build", "--release", "-p", "pctcheck-cli"]));
+    let pctcheck = plain.ancestors().nth(3).unwrap().join("release/pctcheck");
+    let planted = root.join("fuzz/benchmark/planted").display().to_string();
+    let fuzz =
+        |fault: Fault, seed, subject: &[&str]| trial::of_pctcheck(&pctcheck, fault.profile, subject, seed);
+
+    if is_wanted("faults") {
+        let in_rust = |fault: Fault, seed| {
+            let call = format!("planted::{}::{}(x)", fault.module, fault.name);
+            fuzz(fault, seed, &["--rust", &call, "--crate", &planted])
+        };
+        let contenders: [Contender<'_>; _] = [
+            ("Plain", &|fault, seed| trial::of_target(&plain, fault.name, seed)),
+            ("`fuzz!`", &|fault, seed| trial::of_target(&structured, fault.name, seed)),
+            ("`pctcheck fuzz`", &in_rust),
+        ];
+        race(&contenders, SEEDS);
     }
-    if only.as_deref() != Some("faults") {
-        speed(&plain);
+    if is_wanted("languages") {
+        let module = format!("const planted = require('{planted}/planted.js')");
+        let package = format!("import sys; sys.path.append('{planted}'); import planted");
+        let call = |fault: Fault| format!("planted.{}(x)", fault.name);
+        let contenders: [Contender<'_>; _] = [
+            ("Node", &|fault, seed| fuzz(fault, seed, &["--node", &call(fault), "--setup", &module])),
+            ("Python", &|fault, seed| fuzz(fault, seed, &["--python", &call(fault), "--setup", &package])),
+        ];
+        race(&contenders, 1);
+    }
+    if is_wanted("speed") {
+        speed::compare(&plain, &pctcheck);
     }
 }
 
@@ -44,105 +86,46 @@ fn build_target(name: &str) -> PathBuf {
     Path::new(String::from_utf8(output.stdout).unwrap().trim_end()).join(name)
 }
 
-fn fails_a_vector(library: &Library) -> bool {
-    [("rfc3986/unreserved", library.encode), ("whatwg/percent-decode", library.decode)].into_iter().any(
-        |(profile, function)| {
-            let subject = Subject::bytes(library.name, Profile::named(profile).unwrap(), function);
-            let mut examiner = Examiner::start(&subject).unwrap();
-            let vectors = vectors::builtin_for(profile);
-            let inputs: Vec<_> = vectors.iter().filter_map(|vector| examiner.input(&vector.input)).collect();
-            assert!(!inputs.is_empty());
-            examiner.ask(inputs).unwrap().iter().any(|case| case.is_wrong())
-        },
-    )
+fn geometric_mean(trials: &[Trial]) -> f64 {
+    (trials.iter().map(|trial| trial.unwrap_or(CAP_SECONDS).ln()).sum::<f64>() / trials.len() as f64).exp()
 }
 
-#[cfg_attr(test, test)]
-fn assert_vectors_miss_every_fault() {
-    assert!(fails_a_vector(&Library { decode: <[u8]>::to_vec, ..faults::SOUND }));
-    let caught: Vec<_> = FAULTY.iter().filter(|library| fails_a_vector(library)).map(|it| it.name).collect();
-    assert!(caught.is_empty(), "the vectors catch {caught:?}");
-}
-
-fn children_cpu_seconds() -> f64 {
-    // SAFETY: all zeros is a valid `rusage`, which the call fills in.
-    let usage = unsafe {
-        let mut usage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
-        usage
+/// Prints each fault's geometric mean for each contender, and then that of all faults.
+fn race(contenders: &[Contender<'_>], seeds: u32) {
+    let row = |title: &str, cells: Vec<String>| println!("| {title} | {} |", cells.join(" | "));
+    let cell = |trials: &[Trial]| match trials.iter().filter(|trial| trial.is_none()).count() {
+        0 => format!("{:.2}", geometric_mean(trials)),
+        capped => format!("{:.2} ({capped} capped)", geometric_mean(trials)),
     };
-    [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum()
+    row("Seconds", contenders.iter().map(|(title, _)| title.to_string()).collect());
+    row("---", vec!["---:".into(); contenders.len()]);
+    let mut all = vec![Vec::new(); contenders.len()];
+    for fault in faults() {
+        let cells = contenders.iter().zip(&mut all).map(|((_, run), all)| {
+            all.extend((1..=seeds).map(|seed| run(fault, seed)));
+            cell(&all[all.len() - seeds as usize..])
+        });
+        row(fault.name, cells.collect());
+    }
+    row("Geometric mean", all.iter().map(|trials| cell(trials)).collect());
+    row(
+        "Ratio",
+        all.iter().map(|it| format!("{:.2}", geometric_mean(it) / geometric_mean(&all[0]))).collect(),
+    );
+    println!();
 }
 
-/// The CPU time from a target's start, with no corpus or dictionary, to its report of the fault.
-fn trial(target: &Path, fault: &str, seed: u32) -> f64 {
-    let (folder, before) = (tempfile::tempdir().unwrap(), children_cpu_seconds());
-    let mut command = Command::new("sh");
-    command.args(["-c", &format!("ulimit -c 0; ulimit -t {CAP_SECONDS}; exec \"$@\""), "sh"]).arg(target);
-    command.args(["-max_len=64", &format!("-seed={seed}")]).current_dir(&folder);
-    let output = command.env(faults::VARIABLE, fault).env("RUST_BACKTRACE", "0").output().unwrap();
-    let (seconds, log) = (children_cpu_seconds() - before, String::from_utf8_lossy(&output.stderr));
-    let found =
-        log.contains(pctcheck::fuzz_target::HEADLINE) || log.contains("assertion `left == right` failed");
-    let capped = matches!(output.status.signal(), Some(libc::SIGKILL | libc::SIGXCPU));
-    assert!(found || capped, "{fault}: {}", output.status);
-    if found { seconds } else { CAP_SECONDS.into() }
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
-}
-
-fn time_to_find(plain: &Path, structured: &Path) {
-    let show = |seconds: f64| {
-        if seconds < CAP_SECONDS.into() { format!("{seconds:.3}") } else { format!("over {CAP_SECONDS}") }
-    };
-    println!("| Planted fault | Plain (s) | pctcheck (s) |\n| --- | ---: | ---: |");
-    let row = |library: &Library| {
-        let [plain, ours] = [plain, structured]
-            .map(|target| median((1..=SEEDS).map(|seed| trial(target, library.name, seed)).collect()));
-        println!("| {} | {} | {} |", library.name, show(plain), show(ours));
-        (plain, ours)
-    };
-    let (plain, ours): (Vec<_>, Vec<_>) = FAULTY.iter().map(row).unzip();
-    let (plain, ours) = (median(plain), median(ours));
-    println!("| **Median** | **{}** | **{}** |", show(plain), show(ours));
-    println!("\nRatio of the medians: {:.2}\n", ours / plain);
-}
-
-fn speed(plain: &Path) {
-    succeed(Command::new("cargo").args(["build", "--release", "-p", "pctcheck-cli"]));
-    let pctcheck = plain.ancestors().nth(3).unwrap().join("release/pctcheck");
-    let started = Instant::now();
-    let limits =
-        ["-max_len=64", "-seed=1", "-print_final_stats=1", &format!("-max_total_time={SPEED_SECONDS}")];
-    let log = String::from_utf8(succeed(Command::new(plain).args(limits)).stderr).unwrap();
-    let executions =
-        log.lines().find_map(|line| line.strip_prefix("stat::number_of_executed_units:")).unwrap();
-    let base = executions.trim().parse::<f64>().unwrap() / started.elapsed().as_secs_f64();
-    let [one, two] = ["1", "2"].map(|jobs| {
-        let out = tempfile::tempdir().unwrap();
-        let mut command = Command::new(&pctcheck);
-        command.args([
-            "fuzz",
-            SPEED_SUBJECT,
-            "--max-len",
-            "64",
-            "--seed",
-            "1",
-            "--format",
-            "json",
-            "--jobs",
-            jobs,
-        ]);
-        command.args(["--time", &format!("{SPEED_SECONDS}s"), "--out"]).arg(out.path());
-        let report: serde_json::Value = serde_json::from_slice(&succeed(&mut command).stdout).unwrap();
-        let figure = |name: &str| report["results"][0][name].as_f64().unwrap();
-        figure("cases") / figure("seconds")
-    });
-    println!("| Fuzzer | Cases per second | Ratio |\n| --- | ---: | ---: |");
-    println!("| Plain libFuzzer target | {base:.0} | |");
-    println!("| `pctcheck fuzz`, one core | {one:.0} | {:.1} times the plain target |", one / base);
-    println!("| `pctcheck fuzz`, two cores | {two:.0} | {:.2} times one core |", two / one);
+#[test]
+fn each_fault_is_real() {
+    use pctcheck::{Profile, Subject, examiner::Examiner};
+    let witnesses: serde_json::Value = serde_json::from_str(include_str!("planted/witnesses.json")).unwrap();
+    for fault in faults() {
+        let subject = Subject::bytes(fault.name, Profile::named(fault.profile).unwrap(), fault.function);
+        let witness = witnesses[fault.name].as_str().unwrap();
+        assert!(
+            Examiner::start(&subject).unwrap().ask([witness.into()]).unwrap()[0].is_wrong(),
+            "{}",
+            fault.name
+        );
+    }
 }

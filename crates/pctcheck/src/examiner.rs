@@ -145,6 +145,23 @@ impl Examiner {
             .collect())
     }
 
+    /// The wrong cases among those `inputs` that it admits. The reference runs first and the subject last, and
+    /// the usual answer costs one comparison.
+    pub(crate) fn wrong_among(&mut self, mut inputs: Vec<Vec<u8>>) -> Result<Vec<Case>> {
+        inputs.retain(|input| self.admits(input));
+        let Self { session, profile, strings, .. } = self;
+        let usual = Vec::from_iter(inputs.iter().map(|input| profile.answer(input, *strings)));
+        let (mut asked, mut wrong) = (inputs.iter().zip(usual), Vec::new());
+        session.call(&inputs, &mut |mut answer| {
+            if let Some((input, _)) = asked.next().filter(|(_, usual)| *usual != answer) {
+                profile.settle(&mut answer);
+                let verdict = profile.judge(input, *strings, &answer);
+                wrong.extend(Some(Case { input: input.clone(), answer, verdict }).filter(Case::is_wrong));
+            }
+        })?;
+        Ok(wrong)
+    }
+
     /// `input` as the value that reports show.
     pub fn value(&self, input: &[u8]) -> Value {
         self.strings.value(self.profile.takes(), input)

@@ -1,6 +1,7 @@
 //! Where text stands in a profile's inputs.
 
 use crate::token::Syntax;
+use crate::value::Strings;
 
 /// Puts text where a profile's inputs have room for it.
 #[derive(Debug, Clone, Copy)]
@@ -28,6 +29,12 @@ impl Frame {
             None if most == 1 => &wrapped[..1],
             None => &wrapped[..self.syntax.envelope.wrappings().len()],
         }
+    }
+
+    /// What a name or a value can hold. Flat pairs have separators that no text holds, so their parts are text.
+    pub(crate) fn strings_of_a_part(self, strings: Strings) -> Strings {
+        let is_flat = self.syntax.separators.is_some_and(|(and, _)| and != b'&');
+        if is_flat && strings == Strings::Bytes { Strings::Utf8 } else { strings }
     }
 
     /// The input with `text` at `place`.

@@ -3,17 +3,22 @@
 use std::path::Path;
 
 use crate::baseline::{Baseline, Entry, Replay};
-use crate::examiner::{Case, Examiner};
-use crate::inputs::{Frame, generator::generate};
+use crate::examiner::Examiner;
+use crate::inputs::{Frame, swarm::Swarm};
 use crate::report::text::Text;
 use crate::triage::{Care, Triage};
-use crate::{Error, Report, Result, Subject, Verdict};
+use crate::{Error, Report, Result, Subject};
 
 /// What the first line of a target's panic starts with. The rest of that line is the same for one cause.
 pub const HEADLINE: &str = "pctcheck: ";
 
-/// The longest input that is generated, unless the fuzzer's own data is longer.
-const MAX_LEN: usize = 256;
+/// The longest input that is generated.
+const MAX_LEN: usize = 4096;
+/// One execution in this many also judges generated inputs. In the others, libFuzzer sees little but the
+/// subject's own branches and comparisons.
+const GENERATES_EVERY: u64 = 64;
+/// How many it judges then. They take about as long as the executions in between.
+const GENERATED: usize = 192;
 
 /// Judges a closure on the inputs that a fuzzer's `data` stands for, and panics on a new finding.
 ///
@@ -58,7 +63,7 @@ impl Target {
     pub fn start(subject: Subject, accepted: Option<&Entry>) -> Result<Self> {
         let mut examiner = Examiner::start(&subject).map_err(|error| error.at(&subject.name))?;
         let mut triage =
-            Triage::new(&subject, &examiner, if accepted.is_some() { Care::Thorough } else { Care::Instant });
+            Triage::new(&subject, &examiner, if accepted.is_some() { Care::Thorough } else { Care::Hasty });
         let mut replay = |entry: &Entry| {
             entry.seed(&mut examiner, &mut triage).and_then(|()| entry.replay(&mut examiner, &mut triage))
         };
@@ -99,16 +104,15 @@ impl Target {
     /// Judges the inputs that `data` stands for. Returns a report if there is a finding that is not accepted.
     pub fn judge(&mut self, data: &[u8]) -> Result<Option<Report>> {
         let Self { examiner, triage, .. } = self;
-        let generated = generate(self.frame, examiner.strings, &[], data, MAX_LEN.max(data.len()));
-        // The data is also an input as it stands, so that constants which libFuzzer sees compared get through.
-        let mut inputs = vec![generated, self.frame.value(data)];
-        inputs.retain(|input| examiner.admits(input));
-        let mut wrong = Vec::new();
-        examiner.examine(&inputs, |index, answer, verdict| {
-            if matches!(verdict, Verdict::Wrong(_)) {
-                wrong.push(Case { input: inputs[index].clone(), answer, verdict });
-            }
-        })?;
+        let (seed, mut inputs) = (xxhash_rust::xxh3::xxh3_64(data), Vec::new());
+        if seed.is_multiple_of(GENERATES_EVERY) {
+            // The data holds the constants that libFuzzer has seen compared.
+            let words = [data.to_vec()];
+            inputs.extend(Swarm::new(self.frame, examiner.strings, &words, seed, MAX_LEN).take(GENERATED));
+        }
+        // Last, because libFuzzer remembers only the latest comparisons.
+        inputs.push(self.frame.value(data));
+        let wrong = examiner.wrong_among(inputs)?;
         if wrong.is_empty() {
             return Ok(None);
         }
@@ -172,6 +176,16 @@ mod tests {
         assert!((0..50).all(|count| target.judge(format!("{count}\u{2028}").as_bytes()).unwrap().is_none()));
         let report = target.judge("a丐".as_bytes()).unwrap().unwrap();
         assert_eq!(report.findings[0].example.input.data(), Some("丐".as_bytes()));
+    }
+
+    #[test]
+    fn short_data_leads_to_a_fault_that_needs_a_long_input() {
+        let subject = crate::subject!("rfc3986/unreserved", |x| {
+            encode(&x.replacen(&"=".repeat(100), "=", 1), &UNRESERVED).into_owned()
+        });
+        let mut target = Target::start(subject, None).unwrap();
+        let report = (0..20_000u16).find_map(|data| target.judge(&data.to_le_bytes()).unwrap()).unwrap();
+        assert_eq!(report.findings[0].example.input.data(), Some(&[b'='; 100][..]));
     }
 
     #[test]

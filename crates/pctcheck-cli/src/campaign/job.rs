@@ -82,7 +82,11 @@ pub fn stage_subjects(
         stage.write("empty.toml", "")?;
         "empty.toml".into()
     };
-    let arguments = selecting(selection);
+    let mut selection = selection.clone();
+    if let (Some(dictionary), Some(place)) = (&mut selection.declaration.dict, places.last()) {
+        *dictionary = pathdiff::diff_paths(place, &folder).unwrap_or_default();
+    }
+    let arguments = selecting(&selection);
     arguments
         .iter()
         .chain(selected.subjects.iter().map(|subject| &subject.version))

@@ -33,7 +33,7 @@ pub struct Args {
     /// How many copies of a subject run at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<std::num::NonZeroUsize>,
-    /// The longest input, in bytes. Most are 64 at most
+    /// The longest input, in bytes. Most are far shorter
     #[arg(long, value_name = "N", default_value_t = 4096, value_parser = clap::value_parser!(u32).range(8..=1 << 17))]
     max_len: u32,
     /// The causes to pass over [default: pctcheck-baseline.json, if there is one]

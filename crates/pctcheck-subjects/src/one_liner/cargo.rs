@@ -148,22 +148,17 @@ impl Package {
 
     /// The `src` folder of each direct dependency.
     pub fn source_folders(&self) -> Result<Vec<PathBuf>> {
-        let names = self.dependencies()?;
         let metadata = self.cargo(&["metadata", "--format-version=1"].map(OsString::from))?;
         let metadata: serde_json::Value = serde_json::from_str(&metadata).unwrap_or_default();
-        let folder = |release: &String| {
-            let mut packages = metadata["packages"].as_array()?.iter();
-            let is_it = |it: &&serde_json::Value| {
-                Some(&**release)
-                    == it["name"]
-                        .as_str()
-                        .zip(it["version"].as_str())
-                        .map(|(name, version)| format!("{name} {version}"))
-                        .as_deref()
-            };
-            Some(Path::new(packages.find(is_it)?["targets"][0]["src_path"].as_str()?).parent()?.into())
+        let with_id = |list: &serde_json::Value, id: &serde_json::Value| {
+            list.as_array()?.iter().find(|it| it["id"] == *id).cloned()
         };
-        Ok(names.iter().filter_map(folder).collect())
+        let folder = |id| {
+            let package = with_id(&metadata["packages"], id)?;
+            Some(Path::new(package["targets"][0]["src_path"].as_str()?).parent()?.into())
+        };
+        let root = with_id(&metadata["resolve"]["nodes"], &metadata["resolve"]["root"]).unwrap_or_default();
+        Ok(root["dependencies"].as_array().into_iter().flatten().filter_map(folder).collect())
     }
 
     /// The name and the version of each direct dependency.

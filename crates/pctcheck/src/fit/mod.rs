@@ -51,13 +51,29 @@ const BATCH: usize = 2048;
 /// After this many answers that did not come again, the rest of a batch is left.
 const MOST_UNSTABLE: usize = 40;
 
+/// In haste, a counterexample with more tokens gets no search. That takes seconds in instrumented code, and
+/// mostly restates the input.
+const MOST_HASTY_TOKENS: usize = 2;
+
+/// How much work goes into an explanation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Care {
+    /// Each departure is held against a sample of all quick sweeps.
+    Thorough,
+    /// Against few answers besides those near its counterexample.
+    Instant,
+    /// The same, and only one cause of each batch is wanted.
+    Hasty,
+}
+
 pub struct Fitted {
     pub reference: Reference,
     /// In the order in which they run. The unexplained ones come last.
     pub parts: Vec<Part>,
     evidence: Evidence,
-    /// How many inputs of each quick sweep are yet to be asked before the first search.
-    sample_size: usize,
+    care: Care,
+    /// Whether the quick sweeps have been sampled, as they are before the first search.
+    has_sampled: bool,
     searches: [usize; 2],
     /// The allowed answers that no departure was found for.
     unfitted_choices: HashSet<Vec<u8>>,
@@ -88,15 +104,16 @@ pub fn places(bits: Bits) -> impl DoubleEndedIterator<Item = usize> + Clone {
 }
 
 impl Fitted {
-    /// The reference alone. Before the first search, `sample_size` inputs of each quick sweep are asked.
-    pub fn new(reference: Reference, sample_size: usize) -> Self {
+    /// The reference alone.
+    pub fn new(reference: Reference, care: Care) -> Self {
         let (parts, evidence, searches, unfitted_choices, searched_alone, revision) = Default::default();
         Self {
             is_pinned: false,
             reference,
             parts,
             evidence,
-            sample_size,
+            care,
+            has_sampled: false,
             searches,
             unfitted_choices,
             searched_alone,
@@ -127,12 +144,16 @@ impl Fitted {
     /// Grows the model until it accounts for each of `answers`, the plainest input first.
     pub fn learn(&mut self, oracle: &mut dyn Oracle, mut answers: Vec<Observed>) -> Result<Leftover> {
         let started = self.revision;
+        let mut leftover = Leftover::default();
         answers.sort_by_key(|it| it.input.len());
+        if let (Care::Hasty, Some(first)) = (self.care, answers.first()) {
+            let witness = self.counterexample(oracle, first, true)?;
+            return self.learn_one(oracle, &witness, &mut leftover).map(|()| leftover);
+        }
         let short = answers.partition_point(|it| it.input.len() <= 40);
         answers[..short].sort_by_cached_key(|it| self.outline(it).rarest > Family::Gap);
         // A later departure may undo what an earlier one predicted, so each answer is held against the last model.
         let mut held_against = vec![None; answers.len()];
-        let mut leftover = Leftover::default();
         for round in 1..=MOST_ROUNDS {
             let before = self.revision;
             self.learn_each(oracle, &answers, &mut held_against, &mut leftover)?;
@@ -289,10 +310,11 @@ impl Fitted {
 
     /// Asks the sample, and fits its allowed answers. Otherwise a fault's departure would gain by taking those in.
     fn gather_evidence(&mut self, oracle: &mut dyn Oracle) -> Result<()> {
-        if self.sample_size == 0 {
+        if std::mem::replace(&mut self.has_sampled, true) {
             return Ok(());
         }
-        self.evidence.gather(oracle, &self.reference.profile, std::mem::take(&mut self.sample_size))?;
+        let of_each_sweep = if self.care == Care::Thorough { 1000 } else { 30 };
+        self.evidence.gather(oracle, &self.reference.profile, of_each_sweep)?;
         let mut allowed = Vec::from_iter(self.evidence.swept.drain(..).filter(|it| it.is_choice()));
         allowed.sort_by_key(|it| it.input.len());
         let mut tries = 4 * EARLY_CHOICES;
@@ -363,7 +385,8 @@ impl Fitted {
                 (0..self.parts.len()).filter(is_akin).count() >= MOST_PATCHES << usize::from(is_single)
             }
         };
-        self.searches[0] < MOST_SEARCHES[0] && !is_hopeless
+        let is_slow = outline.is_long || outline.classes.len() + outline.letters.len() > MOST_HASTY_TOKENS;
+        self.searches[0] < MOST_SEARCHES[0] && !is_hopeless && !(is_slow && self.care == Care::Hasty)
     }
 
     /// Adds `part` before or after the others of its kind.

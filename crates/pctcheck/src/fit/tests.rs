@@ -3,7 +3,7 @@
 use pct_codec::sets::UNRESERVED;
 
 use super::evidence::{Observation, Observed, Oracle};
-use super::{Fitted, Standing};
+use super::{Care, Fitted, Standing};
 use crate::examiner::Examiner;
 use crate::model::{Reference, words};
 use crate::{Result, Subject, subject};
@@ -32,8 +32,10 @@ impl Lab {
     /// A model of `subject` that accounts for its answers to `inputs`.
     fn of(subject: Subject, inputs: &[&str]) -> Self {
         let examiner = Examiner::start(&subject).unwrap();
-        let mut lab =
-            Self(Fitted::new(Reference::new(&examiner.profile, examiner.strings, &subject), 200), examiner);
+        let mut lab = Self(
+            Fitted::new(Reference::new(&examiner.profile, examiner.strings, &subject), Care::Thorough),
+            examiner,
+        );
         lab.learn(inputs);
         lab
     }

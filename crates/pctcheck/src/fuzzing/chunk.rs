@@ -1,19 +1,17 @@
 //! One chunk of inputs, made and judged on one core. Its outcome depends only on its number and on the round's start.
 
 use crate::examiner::{Case, Examiner};
-use crate::inputs::generator;
+use crate::inputs::{generator, swarm::Swarm};
 use crate::triage::{Hazards, Masked};
 use crate::{Result, Verdict};
 
 use super::brake::Brake;
-use super::corpus::{Corpus, behaviour};
+use super::corpus::{Corpus, MAX_LEN, behaviour};
 
 /// How many inputs a chunk has.
 pub const CHUNK: u64 = 1024;
-/// The longest input of most chunks. Short inputs are quicker, and most faults need no more.
-const USUAL_LEN: usize = 64;
-/// One chunk in this many may have long inputs.
-const LONG_EVERY: u64 = 32;
+/// One chunk in this many comes from the corpus, and the others from a swarm.
+const CORPUS_EVERY: u64 = 4;
 
 /// What all chunks of a round share.
 pub struct Round<'a> {
@@ -39,8 +37,13 @@ pub struct Judged {
 impl Round<'_> {
     /// Makes and judges the first `count` inputs of chunk `number`.
     pub fn run(&self, examiner: &mut Examiner, number: u64, count: usize) -> Result<Judged> {
-        let mut random =
-            fastrand::Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed));
+        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed);
+        if !number.is_multiple_of(CORPUS_EVERY) {
+            let swarm =
+                Swarm::new(examiner.profile.frame(), examiner.strings, self.words, seed, self.max_len);
+            return self.judge(examiner, swarm.take(count).map(|input| (input, None)));
+        }
+        let mut random = fastrand::Rng::with_seed(seed);
         let mut pool = Vec::with_capacity(count * 24);
         let mut draw = |_| {
             let start = pool.len();
@@ -48,24 +51,32 @@ impl Round<'_> {
             start..pool.len()
         };
         let spans: Vec<_> = (0..count).map(&mut draw).collect();
-        let max_len =
-            if number % LONG_EVERY == LONG_EVERY - 1 { self.max_len } else { self.max_len.min(USUAL_LEN) };
-        self.judge(examiner, spans.into_iter().map(|span| &pool[span]), max_len)
+        self.judge_entropies(examiner, spans.into_iter().map(|span| &pool[span]))
     }
 
     /// Judges the inputs that these entropies stand for.
-    pub fn judge<'e>(
+    pub fn judge_entropies<'e>(
         &self,
         examiner: &mut Examiner,
         entropies: impl Iterator<Item = &'e [u8]>,
-        max_len: usize,
     ) -> Result<Judged> {
-        let frame = examiner.profile.frame();
+        let (frame, strings, max_len) =
+            (examiner.profile.frame(), examiner.strings, self.max_len.min(MAX_LEN));
+        let generate =
+            |entropy| (generator::generate(frame, strings, self.words, entropy, max_len), Some(entropy));
+        self.judge(examiner, entropies.map(generate))
+    }
+
+    /// Judges inputs, each with the entropy that it was made of, if any.
+    fn judge<'e>(
+        &self,
+        examiner: &mut Examiner,
+        made: impl Iterator<Item = (Vec<u8>, Option<&'e [u8]>)>,
+    ) -> Result<Judged> {
         let mut judged = Judged::default();
         let (mut inputs, mut sources) =
             (Vec::with_capacity(CHUNK as usize), Vec::with_capacity(CHUNK as usize));
-        for entropy in entropies {
-            let input = generator::generate(frame, examiner.strings, self.words, entropy, max_len);
+        for (input, entropy) in made {
             let input = match self.hazards.mask(&input) {
                 Masked::Untouched => input,
                 Masked::Cleaned(cleaned) => cleaned,
@@ -80,9 +91,9 @@ impl Round<'_> {
         }
         let examined = examiner.examine(&inputs, |index, answer, verdict| {
             judged.cases += 1;
-            let behaviour = behaviour(&inputs[index], &answer, verdict);
-            if !self.corpus.has_seen(behaviour) {
-                judged.novel.push((behaviour, sources[index].into()));
+            if let Some(entropy) = sources[index] {
+                let behaviour = behaviour(&inputs[index], &answer, verdict);
+                judged.novel.extend((!self.corpus.has_seen(behaviour)).then(|| (behaviour, entropy.into())));
             }
             if matches!(verdict, Verdict::Wrong(_)) {
                 judged.wrong.push(Case { input: inputs[index].clone(), answer, verdict });

@@ -5,6 +5,8 @@ use fastrand::Rng;
 
 pub const MAX_ENTRIES: usize = 256;
 pub const MAX_ENTROPY: usize = 48;
+/// The longest input that an entry stands for.
+pub const MAX_LEN: usize = 64;
 
 const BEHAVIOURS: usize = 1 << 16;
 

@@ -183,9 +183,10 @@ impl Fuzzer<'_> {
             hazards: triage.hazards(),
             brake: self.brake,
             seed: 0,
-            max_len: 0,
+            max_len: self.plan.max_len,
         };
-        for (behaviour, entropy) in round.judge(examiner, entries.iter().map(Vec::as_slice), 64)?.novel {
+        for (behaviour, entropy) in round.judge_entropies(examiner, entries.iter().map(Vec::as_slice))?.novel
+        {
             self.corpus.add(behaviour, &entropy);
         }
         self.save_new_findings()
@@ -252,9 +253,12 @@ impl Fuzzer<'_> {
             wrong.extend(judged.wrong);
             novel.extend(judged.novel);
         }
-        if !wrong.is_empty() {
+        // The shortest is explained alone, so that its cause is told and saved without waiting for the others.
+        wrong.sort_by_key(|case| case.input.len());
+        let others = wrong.split_off(wrong.len().min(1));
+        for cases in [wrong, others].into_iter().filter(|cases| !cases.is_empty()) {
             let before = self.runner.triage.revision();
-            self.runner.triage.explain(&mut self.runner.examiner, wrong)?;
+            self.runner.triage.explain(&mut self.runner.examiner, cases)?;
             if self.runner.triage.revision() != before {
                 self.save_new_findings()?;
             }

@@ -1,4 +1,4 @@
-//! The structured generator, shared by `check`, `fuzz` and the libFuzzer targets.
+//! Inputs that mix all tokens, for the sample of `check` and the corpus of `fuzz`.
 //!
 //! Each byte of entropy picks one token, so a fuzzer's small mutation is a small change of the input.
 
@@ -53,9 +53,7 @@ pub fn generate(
     let [head, tail] = *entropy.choose(wrappings).unwrap_or(&wrappings[0]);
     out.extend_from_slice(head.as_bytes());
     let room = max_len.saturating_sub(tail.len());
-    // Pairs are flat with separators that no text holds, so their parts are text.
-    let flat_pairs = frame.syntax.separators.is_some_and(|(and, _)| and != b'&');
-    let strings = if flat_pairs && strings == Strings::Bytes { Strings::Utf8 } else { strings };
+    let strings = frame.strings_of_a_part(strings);
     while !entropy.is_empty() {
         let start = out.len();
         match entropy.peek_bytes(3) {

@@ -1,9 +1,12 @@
-//! Where inputs come from, besides vectors: sweeps and the generator.
+//! Where inputs come from, besides vectors: sweeps, the generator and the swarm.
 
 pub mod dictionary;
+mod everyday;
 pub mod generator;
 mod special;
+pub mod swarm;
 mod sweeps;
+mod theme;
 
 pub(crate) use self::special::literals;
 pub use self::sweeps::{Sweep, sweeps};

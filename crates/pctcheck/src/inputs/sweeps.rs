@@ -2,7 +2,7 @@
 //!
 //! Baselines store a digest of the answers to each, so a released sweep never changes. New cases go into a new one.
 
-use super::{Depth, Frame, Place, generator, special};
+use super::{Depth, Frame, Place, everyday, generator, special};
 use crate::Profile;
 use crate::alphabet::{
     self, CORE, LITERALS, LOOK_ALIKE_DIGITS, PHRASES, RESERVED_NAMES, SPECIAL_CHARS, STRADDLERS, escaped,
@@ -80,6 +80,7 @@ pub fn sweeps(profile: &Profile, depth: Depth) -> Vec<Sweep> {
     add(Depth::Default, true, &|| padded_pairs(frame));
     add(Depth::Default, true, &|| sequences("core-triples", frame, CORE.into(), 3));
     add(Depth::Default, true, &|| ascii_pairs(frame));
+    add(Depth::Default, long, &|| everyday::sweep(frame));
     add(Depth::Default, long, &|| scalars("scalars", frame, room, false));
     add(Depth::Default, long && reads_escapes, &|| scalars("escaped-scalars", frame, room, true));
     add(Depth::Default, long, &|| offsets(frame));

@@ -118,10 +118,16 @@ fn put_in_order_of(pairs: &mut [Value], expected: &Value, map: &Value) {
         map.items().unwrap_or_default().iter().filter_map(name_of).filter(|name| wtf8::has_surrogate(name));
     let merged: HashSet<_> = names.map(|name| scalars(&name)).collect();
     let expected = expected.as_pairs().filter(|_| !merged.is_empty()).unwrap_or_default();
-    let places: HashMap<_, _> = expected.into_iter().zip(0..).collect();
+    // The same pair may have several places.
+    let mut places = HashMap::<_, Vec<usize>>::new();
+    for (place, (name, value)) in expected.into_iter().enumerate().rev() {
+        places.entry([name, value].map(Vec::from)).or_default().push(place);
+    }
     for alike in pairs.chunk_by_mut(|a, b| name_of(a) == name_of(b)) {
         if name_of(&alike[0]).is_some_and(|name| merged.contains(&name)) {
-            alike.sort_by_cached_key(|pair| places.get(&pair.as_pair()?).copied());
+            alike.sort_by_cached_key(|pair| {
+                places.get_mut(&<[_; 2]>::from(pair.as_pair()?).map(Vec::from))?.pop()
+            });
         }
     }
 }

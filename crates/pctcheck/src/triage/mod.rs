@@ -13,6 +13,7 @@ pub use self::named::named_causes;
 pub(crate) use self::stored::Stored;
 use crate::error::Result;
 use crate::examiner::{Case, Examiner};
+pub use crate::fit::Care;
 use crate::fit::evidence::{Observation, Observed, Oracle};
 use crate::fit::{Fitted, Standing, places};
 use crate::model::Reference;
@@ -26,15 +27,6 @@ const BUDGET: usize = 1 << 30;
 const CALL_COST: usize = 400;
 /// Wrong answers wait for shorter ones until they have this many bytes, which bounds memory.
 const MOST_DEFERRED: usize = 16 << 20;
-
-/// How many answers a departure is held against.
-#[derive(Debug, Clone, Copy)]
-pub enum Care {
-    /// A sample of all quick sweeps.
-    Thorough = 1000,
-    /// Few besides those near its counterexample.
-    Instant = 30,
-}
 
 /// The causes found so far in one subject.
 pub struct Triage {
@@ -83,7 +75,7 @@ impl Triage {
     pub fn new(subject: &Subject, examiner: &Examiner, care: Care) -> Self {
         let reference = Reference::new(&examiner.profile, examiner.strings, subject.parts()[0]);
         Self {
-            fitted: Fitted::new(reference, care as usize),
+            fitted: Fitted::new(reference, care),
             crashes: Crashes::new(Hazards::new(examiner.profile.syntax())),
             met: None,
             deferred: Vec::new(),
