@@ -71,7 +71,7 @@ impl Profile {
             })?;
             if let Some(c) = leaves_escaped.chars().find(|&c| pattern.takes(c)) {
                 return Err(Error::new(format!("`{c}` is in both decodes and leaves-escaped")));
-            } else if (ascii == 0 || others > 0) && others < SPECIAL_CHARS.len() {
+            } else if (ascii == 0 || others > 0) && others < sample().count() {
                 let error = Error::new("beyond ASCII, `decodes` takes all characters or none");
                 return Err(error.hint(r"all of them are '[^\x00-\x7F]'"));
             }
@@ -91,11 +91,16 @@ impl Profile {
     }
 }
 
+/// The characters beyond ASCII that a pattern is tried on.
+fn sample() -> impl Iterator<Item = char> {
+    ('\u{80}'..'\u{800}').chain(SPECIAL_CHARS.iter().copied())
+}
+
 /// The bits of the ASCII characters that `pattern` takes, and how many of a sample of others it takes.
 fn characters(key: &str, pattern: &Pattern) -> Result<(u128, usize)> {
     let ascii =
         (0..0x80).filter(|&byte| pattern.takes(byte.into())).fold(0, |bits, byte| bits | ascii_bits(&[byte]));
-    let others = SPECIAL_CHARS.iter().filter(|&&c| pattern.takes(c)).count();
+    let others = sample().filter(|&c| pattern.takes(c)).count();
     if (ascii, others) == (0, 0) && !('\u{80}'..='\u{FFFF}').any(|c| pattern.takes(c)) {
         let error = Error::new(format!(
             "`{key}` takes a regular expression for one character, and `{pattern}` matches none"

@@ -84,7 +84,7 @@ fn a_contract_that_does_not_fit_its_profile_is_refused() {
         ("ecma/decodeURI", json!({"decodes": "[/%]", "leaves-escaped": "%"}), "in both"),
         ("rfc3986/normalize", json!({"decodes": "é"}), "all characters or none"),
         ("rfc3986/normalize", json!({"decodes": "ñ"}), "all characters or none"),
-        ("rfc3986/normalize", json!({"decodes": "[/é]"}), "all characters or none"),
+        ("rfc3986/normalize", json!({"decodes": "[/ñ]"}), "all characters or none"),
         ("rfc3986/normalize", json!({"decodes": "ab"}), "matches none"),
         ("whatwg/path", json!({"trims": "ab"}), "matches none"),
         ("rfc8187/decode", json!({"via": "whole-url"}), "whole URL"),
