@@ -14,7 +14,7 @@ pub mod round_trips;
 #[path = "../../crates/pctcheck-cli/src/config.rs"]
 mod config;
 #[allow(dead_code)]
-#[path = "../../crates/pctcheck-cli/src/declaration.rs"]
+#[path = "../../crates/pctcheck-cli/src/declaration/mod.rs"]
 mod declaration;
 #[allow(dead_code)]
 #[path = "../../crates/pctcheck-cli/src/campaign/hosts.rs"]

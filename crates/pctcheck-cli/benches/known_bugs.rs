@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use pctcheck::subject::{Launch, build};
 use pctcheck::{Profile, Result, Value, files};
-use pctcheck_subjects::Spec;
+use pctcheck_subjects::{Spec, runtime};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -103,14 +103,17 @@ struct Release<'a> {
 
 impl<'a> Release<'a> {
     fn install(bug: &'a Bug, version: &str) -> Result<Self> {
-        let (package, call) = (&bug.package, Some(bug.call.clone()));
+        let package = &bug.package;
         let into_cache = |command: &[&str]| {
             let label = format!("release-{}-{version}", package.replace(['/', '@'], ""));
-            build::cached(&label, "", &[("package.json", "{}")], |folder| {
-                build::run(&Launch { folder: Some(folder.into()), ..Launch::new(command) }).map(drop)
-            })
+            let workshop = build::Workshop::open(&label, "", &[("package.json", "{}")])?;
+            let install =
+                |folder: &Path| build::run(&Launch { folder: Some(folder.into()), ..Launch::new(command) });
+            workshop.build("", |folder| install(folder).map(drop)).map(Path::to_path_buf)
         };
-        let base = Spec { setup: bug.setup.clone(), ..Spec::default() };
+        let base = |key| {
+            runtime(key).map(|runtime| Spec { setup: bug.setup.clone(), ..Spec::new(runtime, &bug.call) })
+        };
         let spec = match &*bug.ecosystem {
             "npm" => {
                 let folder = into_cache(&[
@@ -120,7 +123,7 @@ impl<'a> Release<'a> {
                     "--no-audit",
                     &format!("{package}@{version}"),
                 ])?;
-                Spec { node: call, folder: Some(folder), ..base }
+                Spec { folder: Some(folder), ..base("node")? }
             }
             "pypi" => {
                 // The C extensions of old releases no longer compile, and each has a pure Python twin.
@@ -130,20 +133,20 @@ impl<'a> Release<'a> {
                     vec!["env", &pure, "python3", "-m", "pip", "install", "--target=.", &release];
                 command.extend(bug.install.iter().map(String::as_str));
                 let folder = into_cache(&command)?;
-                Spec { python: call, folder: Some(folder), ..base }
+                Spec { folder: Some(folder), ..base("python")? }
             }
-            _ => Spec { rust: call, crates: vec![format!("{package}@{version}")], ..base },
+            _ => Spec { settings: [("crate", vec![format!("{package}@{version}")])].into(), ..base("rust")? },
         };
         Ok(Self { bug, spec })
     }
 
     /// Runs the command line. Returns its exit status and its report.
     fn check(&self, more: &[&str]) -> (i32, Report) {
-        let (language, code) = self.spec.given()[0];
+        let (language, code) = (self.spec.runtime.about().key, &self.spec.code);
         let flag = format!("--{language}");
         let mut arguments = vec!["--profile", &self.bug.profile, &flag, code, "--setup", &self.spec.setup];
         arguments.extend(self.bug.flags.iter().map(String::as_str));
-        arguments.extend(self.spec.crates.iter().flat_map(|name| ["--crate", name]));
+        arguments.extend(self.spec.settings.values().flatten().flat_map(|name| ["--crate", name]));
         check(self.spec.folder.as_deref().unwrap_or(Path::new(".")), &[&arguments, more].concat())
     }
 

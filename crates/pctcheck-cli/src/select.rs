@@ -12,7 +12,7 @@ pub struct Selection {
     /// Subjects of pctcheck.toml or built-in ones, each by its name or the part before a slash
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
-    /// What reports and baselines call the subject of --node, --python, --rust or --exec
+    /// What reports and baselines call a subject that is given by its code
     #[arg(long, requires = "code", help_heading = "Subject")]
     pub name: Option<String>,
     /// The project's file [default: the nearest pctcheck.toml]
@@ -122,7 +122,7 @@ impl Selected {
             return Ok(());
         }
         Err(Error::new(format!("no subject is given, and no {} names one", config::FILE_NAME))
-            .hint("give a NAME from `pctcheck list subjects`, or --node, --python, --rust or --exec"))
+            .hint("give a NAME from `pctcheck list subjects`, or an expression with --node, --python or another flag of --help"))
     }
 
     /// The one subject of a verb that takes just one.

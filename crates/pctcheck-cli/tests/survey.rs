@@ -63,11 +63,14 @@ fn is_error(answer: &Value, class: &str) -> bool {
 }
 
 #[test]
-fn every_subject_of_nine_languages_runs() {
+fn every_subject_of_nine_languages_and_two_browsers_runs() {
     let mut subjects = all();
     subjects.retain(|subject| !subject.name.starts_with(REFERENCE));
     let languages: BTreeSet<_> = subjects.iter().map(|subject| subject.language.as_str()).collect();
-    assert_eq!(languages, ["c", "dotnet", "go", "java", "node", "php", "python", "ruby", "rust"].into());
+    assert_eq!(
+        languages,
+        ["c", "chromium", "dotnet", "firefox", "go", "java", "node", "php", "python", "ruby", "rust"].into()
+    );
     for not_run in items(&SURVEY["not_run"]) {
         assert!(!can_run(text(&not_run["subject"])), "{not_run}");
     }

@@ -1,60 +1,106 @@
 <?php
-// The adapter for PHP's URL functions. Its argument names the function.
+// An adapter for pctcheck.
 
-$call = [
-    // FUNCTIONS
-][$argv[1]];
-
-function parsed(string $query): array
+final class PctcheckAdapter
 {
-    parse_str($query, $result);
-    return $result;
-}
+    private const LIST = 0x6C, MAP = 0x6D, BYTES = 0x62, NULL = 0x6E, OTHER = 0x6F, ERROR = 0x65;
 
-function put($value, string &$heads, string &$data): void
-{
-    if (!is_array($value)) {
-        $heads .= pack('V', strlen($value) << 8 | ord('b'));
-        $data .= $value;
-        return;
-    }
-    $heads .= pack('V', count($value) << 8 | ord('m'));
-    foreach ($value as $name => $item) {
-        $heads .= pack('V', 2 << 8 | ord('l'));
-        put((string) $name, $heads, $data);
-        put($item, $heads, $data);
-    }
-}
+    private array $asked, $heads;
+    private string $frame, $data;
+    private int $index, $at;
+    private Closure $call;
+    private ?bool $givesMaps = null;
 
-// The next input: a string, or a list of pairs.
-function take(array $heads, string $data, int &$index, int &$at)
-{
-    $head = $heads[++$index];
-    $size = $head >> 8;
-    if (($head & 255) !== ord('l')) {
-        return (string) substr($data, ($at += $size) - $size, $size);
+    private function putBytes(int $tag, string $bytes): void
+    {
+        $this->heads[] = strlen($bytes) << 8 | $tag;
+        $this->data .= $bytes;
     }
-    for ($items = []; count($items) < $size;) {
-        $items[] = take($heads, $data, $index, $at);
-    }
-    return $items;
-}
 
-fwrite(STDOUT, 'pctcheck 1 bytes php ' . PHP_VERSION . "\n");
-while (strlen($header = stream_get_contents(STDIN, 8)) === 8) {
-    [1 => $count, 2 => $size] = unpack('V2', $header);
-    $frame = stream_get_contents(STDIN, 4 * $count + $size);
-    $asked = unpack("V$count", $frame);
-    [$heads, $data, $index, $at] = ['', '', 0, 4 * $count];
-    while ($index < $count) {
-        $x = take($asked, $frame, $index, $at);
+    // A map whose names are 0, 1 and so on looks like a list. The answer to a plain name tells which it is.
+    private function givesMaps(): bool
+    {
         try {
-            put($call($x), $heads, $data);
+            return $this->givesMaps ??= is_array($answer = ($this->call)('k=v')) && isset($answer['k']);
         } catch (Throwable $error) {
-            $text = get_class($error) . ': ' . $error->getMessage();
-            $heads .= pack('V', strlen($text) << 8 | ord('e'));
-            $data .= $text;
+            return $this->givesMaps = false;
         }
     }
-    fwrite(STDOUT, pack('V2', strlen($heads) / 4, strlen($data)) . $heads . $data);
+
+    private function put($value, int $depth): void
+    {
+        if (is_string($value)) {
+            $this->putBytes(self::BYTES, $value);
+        } elseif ($value === null || $value === false) {
+            $this->heads[] = self::NULL;
+        } elseif (is_iterable($value) && $depth < 7) {
+            [$pairs, $isList] = [[], true];
+            foreach ($value as $name => $item) {
+                $isList = $isList && $name === count($pairs);
+                $pairs[] = [is_int($name) ? (string) $name : $name, $item];
+            }
+            $isList = $isList && !($depth === 0 && is_array($value) && $this->givesMaps());
+            $this->heads[] = count($pairs) << 8 | ($isList || !is_array($value) ? self::LIST : self::MAP);
+            foreach ($pairs as $pair) {
+                $this->put($isList ? $pair[1] : $pair, $depth + 1);
+            }
+        } elseif (is_object($value) && method_exists($value, '__toString')) {
+            $this->putBytes(self::BYTES, (string) $value);
+        } else {
+            $this->putBytes(self::OTHER, is_object($value) ? get_class($value) : gettype($value));
+        }
+    }
+
+    // The next input: a string, or a list of pairs.
+    private function take()
+    {
+        $head = $this->asked[++$this->index];
+        $size = $head >> 8;
+        if (($head & 255) !== self::LIST) {
+            return (string) substr($this->frame, ($this->at += $size) - $size, $size);
+        }
+        for ($items = []; count($items) < $size;) {
+            $items[] = $this->take();
+        }
+        return $items;
+    }
+
+    public function serve(Closure $call): void
+    {
+        $this->call = $call;
+        $isPrivate = getenv('PCTCHECK_PRIVATE_CHANNEL');
+        [$requests, $replies] = $isPrivate ? [fopen('php://fd/3', 'rb'), fopen('php://fd/4', 'wb')] : [STDIN, STDOUT];
+        fwrite($replies, 'pctcheck 1 bytes php ' . PHP_VERSION . "\n");
+        while (strlen($header = stream_get_contents($requests, 8)) === 8) {
+            [1 => $count, 2 => $size] = unpack('V2', $header);
+            $this->frame = stream_get_contents($requests, 4 * $count + $size);
+            $this->asked = unpack("V$count", $this->frame);
+            [$this->heads, $this->data, $this->index, $this->at] = [[], '', 0, 4 * $count];
+            while ($this->index < $count) {
+                $headsBefore = count($this->heads);
+                $dataBefore = strlen($this->data);
+                try {
+                    $this->put($call($this->take()), 0);
+                } catch (Throwable $error) {
+                    while (count($this->heads) > $headsBefore) {
+                        array_pop($this->heads);
+                    }
+                    $this->data = substr($this->data, 0, $dataBefore);
+                    $this->putBytes(self::ERROR, get_class($error) . ': ' . substr($error->getMessage(), 0, 300));
+                }
+            }
+            fwrite($replies, pack('V*', count($this->heads), strlen($this->data), ...$this->heads) . $this->data);
+        }
+    }
 }
+
+// What is echoed, and each warning, goes to standard error.
+ini_set('display_errors', 'stderr');
+ob_start(function (string $text): string {
+    fwrite(STDERR, $text);
+    return '';
+}, 1);
+
+// SETUP
+
+(new PctcheckAdapter())->serve(fn ($x) => $x); // CALL

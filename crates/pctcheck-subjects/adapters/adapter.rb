@@ -1,48 +1,61 @@
-# The adapter for Ruby's URI and CGI. Its argument names the function.
-require "cgi"
-require "uri"
+# An adapter for pctcheck.
+module Pctcheck
+  LIST, MAP, BYTES, NULL, OTHER, ERROR = "lmbnoe".bytes
+  # The function cannot read or print into the protocol.
+  REQUESTS = $stdin.dup.binmode
+  REPLIES = $stdout.dup.binmode
+  $stdin.reopen(File::NULL)
+  $stdout.reopen($stderr)
 
-CALL = {
-  # FUNCTIONS
-}.fetch(ARGV.fetch(0))
+  def self.put_bytes(tag, text)
+    @heads << (text.bytesize << 8 | tag)
+    @data << text.b
+  end
 
-def put(value, heads, data)
-  if value.is_a?(Array)
-    heads << (value.size << 8 | "l".ord)
-    value.each { |item| put(item, heads, data) }
-  else
-    heads << (value.bytesize << 8 | "b".ord)
-    data << value.b
+  def self.put(value, depth)
+    return put_bytes(BYTES, value) if value.is_a?(String)
+    return @heads << NULL unless value
+    return put_bytes(BYTES, value.to_s) if value.is_a?(Symbol)
+    return put_bytes(OTHER, value.class.to_s) unless value.is_a?(Enumerable) && depth < 7
+
+    items = value.to_a
+    @heads << (items.size << 8 | (value.is_a?(Hash) ? MAP : LIST))
+    items.each { |item| put(item, depth + 1) }
+  end
+
+  # The next input: a string, which Ruby lets be invalid UTF-8, or a list of pairs.
+  def self.take
+    head = @asked.shift
+    size = head >> 8
+    return Array.new(size) { take } if head & 255 == LIST
+
+    @inputs.byteslice((@at += size) - size, size)
+  end
+
+  def self.answer(function)
+    heads_before = @heads.size
+    data_before = @data.bytesize
+    put(function.call(take), 0)
+  rescue StandardError, ScriptError, SystemStackError, NoMemoryError => e
+    @heads.slice!(heads_before..-1)
+    @data.slice!(data_before..-1)
+    put_bytes(ERROR, "#{e.class}: #{e.message.byteslice(0, 200).force_encoding(Encoding::UTF_8).scrub}")
+  end
+
+  def self.serve(encoding, function)
+    REPLIES.sync = true
+    REPLIES.write("pctcheck 1 bytes ruby #{RUBY_VERSION}\n")
+    while (header = REQUESTS.read(8))
+      count, size = header.unpack("V2")
+      @asked = REQUESTS.read(4 * count).unpack("V*")
+      @inputs = REQUESTS.read(size).force_encoding(encoding)
+      @at, @heads, @data = 0, [], "".b
+      answer(function) until @asked.empty?
+      REPLIES.write(@heads.unshift(@heads.size, @data.bytesize).pack("V*"), @data)
+    end
   end
 end
 
-# The inputs of a request: strings, which Ruby lets be invalid UTF-8, or lists of pairs.
-def inputs(heads, data)
-  at = 0
-  take = lambda do
-    size, tag = heads.shift.divmod(256)
-    next Array.new(size) { take.call } if tag == "l".ord
+# SETUP
 
-    data.byteslice((at += size) - size, size).force_encoding(Encoding::UTF_8)
-  end
-  values = []
-  values << take.call until heads.empty?
-  values
-end
-
-$stdin.binmode
-$stdout.binmode.sync = true
-$stdout.write("pctcheck 1 bytes ruby #{RUBY_VERSION}\n")
-while (header = $stdin.read(8))
-  count, size = header.unpack("V2")
-  heads = []
-  data = "".b
-  inputs($stdin.read(4 * count).unpack("V*"), $stdin.read(size)).each do |x|
-    put(CALL.call(x), heads, data)
-  rescue StandardError => e
-    text = "#{e.class}: #{e.message.byteslice(0, 200).force_encoding(Encoding::UTF_8).scrub}".b
-    heads << (text.bytesize << 8 | "e".ord)
-    data << text
-  end
-  $stdout.write(heads.unshift(heads.size, data.bytesize).pack("V*"), data)
-end
+Pctcheck.serve(Encoding::UTF_8, ->(x) { x }) # CALL

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from struct import pack, unpack
@@ -79,7 +80,12 @@ def answer(call: Callable[[object], object], inputs: Iterable[object]) -> bytes:
 
 def main(strings: str, setup: str, expression: str) -> None:
     del sys.argv[1:]
-    with open(3, "rb") as requests, open(4, "wb") as replies:
+    # Bytecode is told from its source by a time in seconds, so it can outlive a quick edit.
+    sys.dont_write_bytecode = True
+    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
+        # The function cannot read or print into the protocol.
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
         # Dataclasses, enums and pickle look a class's module up by its name.
         module = sys.modules["pctcheck_subject"] = ModuleType("pctcheck_subject")
         exec(compile(setup, "<setup>", "exec", dont_inherit=True), vars(module))

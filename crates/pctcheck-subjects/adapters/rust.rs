@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{BufReader, Read, Write};
-use std::os::fd::FromRawFd;
 
 use crate::value::answer::{Value, catching_panics};
 
@@ -57,9 +56,32 @@ fn put(value: &Value, heads: &mut Vec<u32>, data: &mut Vec<u8>) {
     items.iter().for_each(|item| put(item, heads, data));
 }
 
-pub fn serve(strings: &str, call: impl Fn(&mut Inputs) -> Value) -> std::io::Result<()> {
+/// The requests and the replies, out of reach of a function that prints.
+#[cfg(unix)]
+fn channel() -> (File, File) {
+    use std::os::fd::FromRawFd;
     // SAFETY: pctcheck opens these two descriptors for the adapter alone.
-    let (mut requests, mut replies) = unsafe { (BufReader::new(File::from_raw_fd(3)), File::from_raw_fd(4)) };
+    unsafe { (File::from_raw_fd(3), File::from_raw_fd(4)) }
+}
+
+#[cfg(windows)]
+fn channel() -> (File, File) {
+    use std::os::windows::io::{AsRawHandle, FromRawHandle, RawHandle};
+    const STD_OUTPUT_HANDLE: u32 = -11i32 as u32;
+    extern "system" {
+        fn SetStdHandle(which: u32, handle: RawHandle) -> i32;
+    }
+    let (input, output) = (std::io::stdin().as_raw_handle(), std::io::stdout().as_raw_handle());
+    // SAFETY: both handles are open, and from here on the adapter alone uses them.
+    unsafe {
+        SetStdHandle(STD_OUTPUT_HANDLE, std::io::stderr().as_raw_handle());
+        (File::from_raw_handle(input), File::from_raw_handle(output))
+    }
+}
+
+pub fn serve(strings: &str, call: impl Fn(&mut Inputs) -> Value) -> std::io::Result<()> {
+    let (requests, mut replies) = channel();
+    let mut requests = BufReader::new(requests);
     replies.write_all(format!("pctcheck 1 {strings}\n").as_bytes())?;
     let mut header = [0; 8];
     while requests.read_exact(&mut header).is_ok() {

@@ -5,7 +5,7 @@ use crate::language::is_stack_overflow;
 use crate::subject::Session;
 use crate::value::show;
 use crate::value::{Strings, Value};
-use crate::{Error, Language, Level, Profile, Result, Subject, Verdict};
+use crate::{Error, Level, Profile, Result, Subject, Verdict};
 
 /// No runtime has a stack so small that fewer bytes fill it.
 const LEAST_OVERFLOW: usize = 128;
@@ -49,9 +49,8 @@ impl Examiner {
     /// Starts `subject`. Fails if it is not set up right.
     pub fn start(subject: &Subject) -> Result<Self> {
         subject.profile.require_room()?;
-        let session = subject.start_judged().map_err(with_setup_hint)?;
-        let language = subject.known_language().or_else(|| Language::named(session.version()));
-        let profile = subject.profile.clone().in_language(language.unwrap_or_default());
+        let session = subject.start_judged().map_err(|error| subject.languages.with_hint(error))?;
+        let profile = subject.profile.clone().in_languages(subject.languages.narrowed_by(session.version()));
         let mut examiner = Self { strings: session.strings(), session, profile, has_state: false };
         examiner.try_plain_letters()?;
         Ok(examiner)
@@ -79,7 +78,7 @@ impl Examiner {
         } else {
             format!(", not {}", show::value(&expected))
         };
-        let error = with_setup_hint(Error::new(format!(
+        let error = self.profile.languages().with_hint(Error::new(format!(
             "it fails on plain letters, so it is not set up right: {input} gives {shown}{instead}"
         )));
         Err(match () {
@@ -181,37 +180,5 @@ impl Examiner {
     /// The expected and the actual answer of a case.
     pub fn sides(&self, case: &Case) -> (Value, Value) {
         self.profile.sides(&case.input, self.strings, &case.answer)
-    }
-}
-
-/// What runtimes say of the usual mistakes in a one-liner, and the remedy.
-const SETUP_HINTS: &[(&str, &str)] = &[
-    (
-        "Cannot find module",
-        "modules are looked up from the current folder: install it there, or write a path such as './index.js'",
-    ),
-    ("Cannot find package", "packages are looked up from the current folder: install it there"),
-    ("ERR_REQUIRE_ESM", "import an ES module in --setup, as in \"import qs from 'query-string'\""),
-    (
-        "is not a function",
-        "an ES module's default export is require('name').default, or --setup \"import f from 'name'\"",
-    ),
-    (
-        "is not a constructor",
-        "an ES module's default export is require('name').default, or --setup \"import C from 'name'\"",
-    ),
-    (
-        "does not provide an export",
-        "a CommonJS module has only a default export: --setup \"import lib from 'name'\"",
-    ),
-    ("is not defined", "the input is `x`; import any other name in --setup"),
-    ("No module named", "the python3 on PATH runs it: activate the virtual environment that has the package"),
-    ("has no attribute", "check the name, and import a submodule in full in --setup"),
-];
-
-fn with_setup_hint(error: Error) -> Error {
-    match SETUP_HINTS.iter().find(|(sign, _)| error.message.contains(sign)) {
-        Some((_, hint)) if error.hint.is_none() => error.hint(*hint),
-        _ => error,
     }
 }

@@ -90,7 +90,7 @@ pub mod fuzz_target;
 pub use check::{Options, check, default_jobs};
 pub use error::{Error, Result};
 pub use inputs::Depth;
-pub use language::Language;
+pub use language::{Language, Languages};
 pub use one_input::check_input;
 pub use profile::{Contract, Level, Profile, Verdict};
 pub use report::Report;

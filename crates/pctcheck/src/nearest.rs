@@ -92,7 +92,7 @@ pub fn ranking(
     let envelope = |profile: &Profile| Some(profile.syntax().envelope).filter(|it| it.has_settings());
     let profiles =
         profiles.filter(|profile| profile.takes() == own.takes() && envelope(profile) == envelope(own));
-    let profiles = profiles.map(|profile| profile.in_language(own.language()));
+    let profiles = profiles.map(|profile| profile.in_languages(own.languages().clone()));
     let measure = |profile| {
         distance(&profile, strings, cases).map(|(distance, conforms)| (distance, conforms, profile))
     };

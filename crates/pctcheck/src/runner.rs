@@ -67,11 +67,13 @@ impl<'a> Runner<'a> {
             let words = words.clone();
             thread::spawn(move || _ = LazyLock::force(&words));
         }
+        let mut triage = Triage::new(subject, &examiner, Care::Thorough);
+        triage.fitted.use_cores(jobs);
         Ok(Self {
             words,
             subject,
             jobs,
-            triage: Triage::new(subject, &examiner, Care::Thorough),
+            triage,
             examiner,
             others: Vec::new(),
             takes_digests: false,
@@ -118,7 +120,11 @@ impl<'a> Runner<'a> {
     /// Runs a sweep and leaves its wrong answers with triage. `None` means that the subject crashed or hung too often.
     pub fn run(&mut self, sweep: &Sweep) -> Result<Option<Tally>> {
         self.weight_so_far += (CALL_BYTES + longest_input(sweep)) * sweep.len;
-        if self.weight_so_far > WORTH_SHARING || self.started.elapsed() > SLOW {
+        let is_worth_copies = match self.subject.is_slow_to_start {
+            true => self.started.elapsed() > 20 * SLOW,
+            false => self.weight_so_far > WORTH_SHARING || self.started.elapsed() > SLOW,
+        };
+        if is_worth_copies {
             self.start_copies()?;
         }
         let mut tally = Tally::default();

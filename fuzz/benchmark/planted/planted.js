@@ -1,4 +1,5 @@
 // Percent encoders and decoders with planted faults, as a benchmark for fuzzers.
+// @ts-nocheck
 "use strict";
 
 const { isUtf8 } = require("node:buffer");
@@ -42,6 +43,7 @@ function character_split_by_chunk(input) {
 function wide_text_assumes_three_bytes(input) {
   if (!isUtf8(input)) return encode(input);
   const text = input.toString();
+  // oxlint-disable-next-line no-control-regex
   return encode(/^[^\0-\u07ff]{16,}$/u.test(text) ? input.subarray(0, [...text].length * 3) : input);
 }
 

@@ -99,6 +99,9 @@ enum Quarry<'a> {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    if !cfg!(unix) {
+        return Err(Error::new("a campaign needs a Unix system").hint("`pctcheck fuzz` runs here"));
+    }
     let hosts = hosts::parse(&args.hosts, &files::read(&args.hosts)?)?;
     let given =
         args.ship.iter().chain(&args.ssh_config).chain(&args.corpus).chain(&args.selection.declaration.dict);

@@ -1,4 +1,6 @@
-use pctcheck::Result;
+use pctcheck::{Result, files};
+use pctcheck_subjects::RUNTIMES;
+use serde_json::{Value, json};
 
 use crate::{Exit, output};
 
@@ -27,12 +29,28 @@ pub struct Args {
     name: Name,
 }
 
+/// The schema of pctcheck.toml, with the keys of each runtime.
+fn config() -> String {
+    let mut schema: Value =
+        serde_json::from_str(include_str!("../../schemas/config.json")).expect("it is JSON");
+    let subject = &mut schema["$defs"]["declaration"];
+    subject["oneOf"] = RUNTIMES.iter().map(|runtime| json!({"required": [runtime.about().key]})).collect();
+    for about in RUNTIMES.iter().map(|runtime| runtime.about()) {
+        subject["properties"][about.key] = json!({"description": about.help, "type": "string"});
+        for setting in about.settings {
+            subject["properties"][setting.key] = json!({"description": setting.help, "type": ["string", "array"], "items": {"type": "string"}});
+        }
+    }
+    files::to_json(&schema, 4)
+}
+
 pub fn run(args: Args) -> Result<Exit> {
+    let config = config();
     output::print(match args.name {
         Name::Report => pctcheck::report::SCHEMA,
         Name::Baseline => pctcheck::baseline::SCHEMA,
         Name::Vectors => pctcheck::vectors::SCHEMA,
-        Name::Config => include_str!("../../schemas/config.json"),
+        Name::Config => &config,
         Name::Identify => include_str!("../../schemas/identify.json"),
         Name::List => include_str!("../../schemas/list.json"),
     })?;

@@ -105,6 +105,9 @@ fn a_subject_is_shipped_as_written_and_unfit_hosts_are_named() {
         "--setup",
         "from urllib.parse import quote",
     ]);
+    // It is named by a path that the worker does not have.
+    fs::write(lab.project.join("words"), "word\n").unwrap();
+    campaign.arg("--dict").arg(lab.project.join("words"));
     let (status, report, said) = finish(campaign.args(["--python", "quote(x, safe='$`{}'[0])"]));
 
     assert_eq!(status, 1, "{said}");

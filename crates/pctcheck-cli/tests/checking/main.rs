@@ -11,6 +11,7 @@ mod gate;
 mod gate_property;
 mod identify;
 mod issue_reports;
+mod languages;
 mod literals;
 mod manual;
 mod one_input;

@@ -29,8 +29,11 @@ pub fn blocks(markdown: &str) -> Vec<(String, String)> {
 /// Runs a page's `console` blocks in one folder. A block marked `file=NAME` is written there first.
 /// Each line shown must be printed, up to a `…`, which stands for the rest.
 fn run_page(name: &str) {
-    let Some(project) =
-        ["node", "python3", "go"].into_iter().map(Project::with).reduce(Option::and).flatten()
+    let Some(project) = ["node", "python3", "go", "javac", "chromium"]
+        .into_iter()
+        .map(Project::with)
+        .reduce(Option::and)
+        .flatten()
     else {
         return;
     };
@@ -66,6 +69,11 @@ fn readme() {
 #[test]
 fn checking_a_library() {
     run_page("docs/checking.md");
+}
+
+#[test]
+fn languages() {
+    run_page("docs/languages.md");
 }
 
 #[test]

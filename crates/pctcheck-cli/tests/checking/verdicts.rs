@@ -114,7 +114,9 @@ fn a_lone_surrogate_has_one_answer_only_in_whatwgs_api() {
     project.node("whatwg/form-parse", passing_on, &[]).passes();
     let grouping = "x.split('&').map(it => it.split('=')).reduce((map, [k, v]) => map.set(k, [...map.get(k) ?? [], v]), new Map)";
     let repeats = json!({"utf16": Vec::from_iter("?=a&?=b&?=a".bytes().map(|it| if it == b'?' { 0xDE00 } else { u16::from(it) }))});
-    project.node("whatwg/form-parse", grouping, &["--input-json", &repeats.to_string()]).passes();
+    project
+        .run(&["check", "-p", "whatwg/form-parse", "--node", grouping, "--input-json", &repeats.to_string()])
+        .passes();
     let dropping = project.node("whatwg/component", "encodeURIComponent(x.replace(/\\p{Cs}/gu, ''))", &[]);
     assert_eq!(cited(&dropping), json!([["must", {"utf16": [0xD83D]}, ""]]));
 

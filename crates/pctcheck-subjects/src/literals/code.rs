@@ -5,7 +5,8 @@ use std::path::Path;
 
 use pctcheck::{Profile, Value};
 
-use crate::{Spec, one_liner};
+use crate::Spec;
+use crate::runtimes::rust;
 
 /// An input with this in it goes to the tracer, and not to the function.
 const TO_THE_TRACER: &str = "pctcheck-trace";
@@ -28,7 +29,7 @@ pub fn of_node(spec: &Spec, profile: &Profile) -> Option<Code> {
     let setup = format!("{}\n;const pctcheckTrace = {}", spec.setup, include_str!("trace.js"));
     let call =
         format!("`${{x}}`.includes('{TO_THE_TRACER}') ? pctcheckTrace() : (\n{}\n)", spec.expression());
-    traced(&Spec { setup, node: Some(call), ..spec.clone() }, profile)
+    traced(&Spec { setup, code: call, ..spec.clone() }, profile)
 }
 
 pub fn of_python(spec: &Spec, profile: &Profile) -> Option<Code> {
@@ -37,7 +38,7 @@ pub fn of_python(spec: &Spec, profile: &Profile) -> Option<Code> {
         "pctcheck_tracer['trace']() if '{TO_THE_TRACER}' in repr(x) else (\n{}\n)",
         spec.expression()
     );
-    traced(&Spec { setup, python: Some(call), ..spec.clone() }, profile)
+    traced(&Spec { setup, code: call, ..spec.clone() }, profile)
 }
 
 /// Runs a one-liner whose tracer starts at its first call, and at its second gives the code that has run since.
@@ -68,7 +69,7 @@ fn traced(spec: &Spec, profile: &Profile) -> Option<Code> {
 /// What ran is not known here, so the files that name what the expression calls stand for it.
 pub fn of_rust(spec: &Spec, profile: &Profile) -> Option<Code> {
     let mut sources = Vec::new();
-    for folder in one_liner::rust_adapter(spec, profile.takes()).ok()?.source_folders().ok()? {
+    for folder in rust::package(spec, profile.takes()).ok()?.source_folders().ok()? {
         read_sources(&folder, &mut sources);
     }
     let names = Vec::from_iter(

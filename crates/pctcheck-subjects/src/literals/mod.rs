@@ -17,14 +17,20 @@ const MOST_WORDS: usize = 300;
 const LONGEST_WORD: usize = 48;
 const MOST_SPACES: usize = 2;
 
+pub fn of_node(spec: &Spec, profile: &Profile) -> Vec<String> {
+    of(spec, code::of_node(spec, profile), Dialect::JavaScript)
+}
+
+pub fn of_python(spec: &Spec, profile: &Profile) -> Vec<String> {
+    of(spec, code::of_python(spec, profile), Dialect::Python)
+}
+
+pub fn of_rust(spec: &Spec, profile: &Profile) -> Vec<String> {
+    of(spec, code::of_rust(spec, profile), Dialect::Rust)
+}
+
 /// The words of `spec`: those of the code that ran, then the constants which that code names, then the rest.
-pub fn of(spec: &Spec, profile: &Profile) -> Vec<String> {
-    let (dialect, code) = match spec.given().first() {
-        Some(("node", _)) => (Dialect::JavaScript, code::of_node(spec, profile)),
-        Some(("python", _)) => (Dialect::Python, code::of_python(spec, profile)),
-        Some(("rust", _)) => (Dialect::Rust, code::of_rust(spec, profile)),
-        _ => return Vec::new(),
-    };
+fn of(spec: &Spec, code: Option<Code>, dialect: Dialect) -> Vec<String> {
     let mut code = code.unwrap_or_default();
     code.ran.splice(..0, [spec.expression().into(), spec.setup.clone()]);
     words(&code, dialect)

@@ -1,51 +1,143 @@
-use pctcheck::Result;
-use pctcheck::subject::{Launch, build};
+//! C.
 
+use std::fs;
+
+use pctcheck::files::io_error;
+use pctcheck::profile::Role;
+use pctcheck::subject::Launch;
+use pctcheck::subject::build::{self, Workshop};
+use pctcheck::value::Takes;
+use pctcheck::{Contract, Language, Result, Subject};
+
+use crate::builtin::{Function, Library};
 use crate::promise::{conforms, nearest};
-use crate::runtime::{Adapter, Compiler, Function, Harness, Runtime};
+use crate::template::fill;
+use crate::{About, Runtime, Setting, Spec, spec};
 
-pub static LIBCURL: Runtime = Runtime {
-    language: "c",
-    programs: PROGRAMS,
-    install: "install a C compiler, pkg-config and libcurl's headers (Debian: gcc pkg-config libcurl4-openssl-dev)",
-    functions: curl_functions,
-    harness: Harness::Adapter(&adapter(&CURL_COMPILER)),
+#[rustfmt::skip]
+const LANGUAGE: Language = Language {
+    names: &["c"],
+    hints: &[
+        ("implicit declaration", "include its header in --setup"),
+        ("undefined reference", "give its source or its library with --cflags, or its package with --pkg-config"),
+    ],
+    ..Language::PLAIN
 };
 
-pub static GLIB: Runtime = Runtime {
-    language: "c",
-    programs: PROGRAMS,
-    install: "install a C compiler, pkg-config and the headers of GLib 2.66 or later (Debian: gcc pkg-config libglib2.0-dev)",
-    functions: glib_functions,
-    harness: Harness::Adapter(&adapter(&GLIB_COMPILER)),
-};
+/// Without these, a pointer from a function that was not declared is cut to an int.
+const STRICT: [&str; 2] = ["-Werror=implicit-function-declaration", "-Werror=int-conversion"];
 
-const PROGRAMS: &[&str] = &["cc", "pkg-config"];
+pub struct C;
 
-static CURL_COMPILER: Compiler =
-    Compiler::in_parts(|| probes("libcurl"), |_| compile("libcurl", "-DWITH_CURL"));
-static GLIB_COMPILER: Compiler =
-    Compiler::in_parts(|| probes("glib-2.0 >= 2.66"), |_| compile("glib-2.0", "-DWITH_GLIB"));
+impl Runtime for C {
+    fn about(&self) -> &'static About {
+        &About {
+            key: "c",
+            help: "A C expression over `x`, a char * of `size` bytes; it may set `*length`",
+            programs: &["cc", "gcc", "clang"],
+            settings: &[
+                Setting {
+                    key: "cflags",
+                    value_name: "FLAGS",
+                    help: "Sources, libraries and other compiler flags for --c",
+                },
+                Setting {
+                    key: "pkg-config",
+                    value_name: "PACKAGE",
+                    help: "A package whose flags --c gets from pkg-config",
+                },
+            ],
+            language: Some(&LANGUAGE),
+        }
+    }
 
-const fn adapter(compiler: &'static Compiler) -> Adapter {
-    Adapter {
-        files: &[("adapter.c", include_str!("../../adapters/adapter.c"))],
-        entry: |name, call| format!("if (!strcmp(function, {name:?})) return {call};"),
-        compiler: Some(compiler),
-        launch: |folder| Launch::new([folder.join("adapter")]),
+    /// It is built every time, since only the compiler and the linker know what they read.
+    fn launch(&self, spec: &Spec, takes: Takes) -> Result<Launch> {
+        let (flags, source) = (flags(spec)?, self.adapter(spec, takes).unwrap_or_default());
+        let (cc, folder) = (spec.tool()?, spec.absolute_folder()?);
+        let key = format!(
+            "{:?}{:?}{flags:?}{:?}",
+            cc.command,
+            cc.env,
+            (!spec.ignores_the_project).then_some(folder)
+        );
+        let workshop = Workshop::open("c", &key, &[("adapter.c", &source)])?;
+        let [source, fresh, binary] = ["adapter.c", "fresh", "adapter"].map(|name| workshop.path.join(name));
+        let cc = cc.with(["-O2"]).with((!spec.ignores_the_project).then_some("-I.")).with(STRICT);
+        build::run(&cc.with(["-o"]).with([&fresh, &source]).with(flags))?;
+        // Another run may be starting the old one.
+        fs::rename(fresh, &binary).map_err(|error| io_error(&binary, &error))?;
+        spec.built(binary)
+    }
+
+    fn adapter(&self, spec: &Spec, takes: Takes) -> Option<String> {
+        let x = if takes == Takes::Pairs { "pct_pair" } else { "char" };
+        let call = format!(
+            "static const void *pct_call(void *pct_input, int size, int *length) {{\n    {x} *x = ({x} *)pct_input;\n    return {};\n}}",
+            spec.expression()
+        );
+        Some(fill(include_str!("../../adapters/adapter.c"), &[("SETUP", &spec.setup), ("CALL", &call)]))
+    }
+
+    /// A NUL ends a string, unless the expression passes sizes.
+    fn adjust(&self, spec: &Spec, mut subject: Subject) -> Result<Subject> {
+        let profile = &subject.profile;
+        let has = |name| spec.code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
+        let gives_sizes = has("length") || profile.role() == Role::Encodes || profile.gives_pairs();
+        if !(has("size") && gives_sizes) {
+            let contract = Contract { structure: "\0".into(), ..profile.contract().clone() };
+            subject.profile = subject.profile.with_contract(contract)?;
+        }
+        Ok(subject)
+    }
+
+    fn builtin(&self) -> &'static [Library] {
+        const CURL: &str = "install a C compiler, pkg-config and libcurl's headers (Debian: gcc pkg-config libcurl4-openssl-dev)";
+        const GLIB: &str = "install a C compiler, pkg-config and the headers of GLib 2.66 or later (Debian: gcc pkg-config libglib2.0-dev)";
+        static LIBRARIES: [Library; 2] = [
+            Library::new("c", CURL, |spec| with_package(spec, "libcurl", CURL_SETUP), curl_functions),
+            Library::new(
+                "c",
+                GLIB,
+                |spec| with_package(spec, "glib-2.0 >= 2.66", GLIB_SETUP),
+                glib_functions,
+            ),
+        ];
+        &LIBRARIES
+    }
+
+    fn is_installed(&self, spec: &Spec) -> bool {
+        spec.tool().is_ok_and(|cc| which::which(&cc.command[0]).is_ok()) && flags(spec).is_ok()
     }
 }
 
-fn probes(package: &str) -> Vec<Launch> {
-    vec![Launch::new(["pkg-config", "--modversion", package]), Launch::new(["cc", "--version"])]
+fn flags(spec: &Spec) -> Result<Vec<String>> {
+    let mut lines = spec.setting("cflags").to_vec();
+    if let packages @ [_, ..] = spec.setting("pkg-config") {
+        lines.push(build::run(
+            &spec.run(vec!["pkg-config".into()])?.with(["--cflags", "--libs"]).with(packages),
+        )?);
+    }
+    Ok(lines.iter().map(|line| spec::words(line)).collect::<Result<Vec<_>>>()?.concat())
 }
 
-fn compile(package: &str, define: &str) -> Result<Launch> {
-    let flags = build::run(&Launch::new(["pkg-config", "--cflags", "--libs", package]))?;
-    let words = ["cc", "-O2", define, "-o", "adapter", "adapter.c"].map(String::from);
-    // pkg-config quotes its flags for a shell.
-    Ok(Launch::new(words.into_iter().chain(shlex::Shlex::new(&flags))))
+fn with_package(spec: &mut Spec, package: &str, setup: &str) {
+    spec.settings.insert("pkg-config", vec![package.into()]);
+    spec.setup = setup.into();
 }
+
+const CURL_SETUP: &str = r#"#include <curl/curl.h>
+#define PCT_VERSION "libcurl %s\n", curl_version_info(CURLVERSION_NOW)->version"#;
+
+const GLIB_SETUP: &str = r#"#include <glib.h>
+#define PCT_VERSION "GLib %u.%u.%u\n", glib_major_version, glib_minor_version, glib_micro_version
+static const char *unwrap(GBytes *bytes, int *length) {
+    gsize size;
+    if (!bytes) return NULL;
+    const char *data = g_bytes_unref_to_data(bytes, &size);
+    *length = (int)size;
+    return data ? data : "";
+}"#;
 
 #[rustfmt::skip]
 fn curl_functions() -> Vec<Function> {

@@ -1,22 +1,82 @@
-use crate::Spec;
+//! Python.
+
+use pctcheck::subject::{Launch, Program, build};
+use pctcheck::value::Takes;
+use pctcheck::{Language, Profile, Result, Value};
+
+use crate::builtin::{Function, Library};
 use crate::promise::{conforms, nearest};
-use crate::runtime::{Function, Harness, Runtime};
+use crate::{About, Runtime, Spec, literals, source};
 
-pub static TEXT: Runtime = runtime(text_functions, spec);
-pub static BYTES: Runtime = runtime(bytes_functions, |call| Spec { bytes: true, ..spec(call) });
+#[rustfmt::skip]
+const PYTHON: Language = Language {
+    names: &["python"],
+    mistakes: &[
+        "TypeError", "IndexError", "KeyError", "AttributeError", "NameError", "UnboundLocalError", "AssertionError",
+        "ZeroDivisionError", "OverflowError", "RecursionError", "MemoryError", "SystemError", "ImportError",
+        "ModuleNotFoundError", "StopIteration", "SystemExit",
+    ],
+    hints: &[
+        ("No module named", "the python3 on PATH runs it: activate the virtual environment that has the package, or name its python with --interpreter"),
+        ("has no attribute", "check the name, and import a submodule in full in --setup"),
+        ("is not defined", "the input is `x`; import any other name in --setup"),
+    ],
+    ..Language::PLAIN
+};
 
-const fn runtime(functions: fn() -> Vec<Function>, spec: fn(&str) -> Spec) -> Runtime {
-    Runtime {
-        language: "python",
-        programs: &["python3"],
-        install: "install Python 3.8 or later (Debian: python3)",
-        functions,
-        harness: Harness::OneLiner(spec),
+const PROGRAMS: &[&str] = if cfg!(windows) { &["python", "py"] } else { &["python3"] };
+
+pub struct Python;
+
+impl Runtime for Python {
+    fn about(&self) -> &'static About {
+        &About {
+            key: "python",
+            help: "A Python expression over `x`, run by the python3 on PATH",
+            programs: PROGRAMS,
+            settings: &[],
+            language: Some(&PYTHON),
+        }
     }
-}
 
-fn spec(call: &str) -> Spec {
-    Spec { python: Some(call.into()), setup: "from urllib.parse import *".into(), ..Spec::default() }
+    fn launch(&self, spec: &Spec, _: Takes) -> Result<Launch> {
+        let strings = if spec.bytes { "bytes" } else { "codepoints" };
+        Ok(spec.tool()?.with([
+            "-c",
+            include_str!("../../adapters/python.py"),
+            strings,
+            &spec.setup,
+            spec.expression(),
+        ]))
+    }
+
+    fn builtin(&self) -> &'static [Library] {
+        const INSTALL: &str = "install Python 3.8 or later (Debian: python3)";
+        const SETUP: &str = "from urllib.parse import *";
+        static LIBRARIES: [Library; 2] = [
+            Library::new("python", INSTALL, |spec| spec.setup = SETUP.into(), text_functions),
+            Library::new(
+                "python",
+                INSTALL,
+                |spec| (spec.setup, spec.bytes) = (SETUP.into(), true),
+                bytes_functions,
+            ),
+        ];
+        &LIBRARIES
+    }
+
+    fn libraries(&self, spec: &Spec, _: &Profile) -> Result<Vec<String>> {
+        let arguments = ["-Bc", include_str!("../source/libraries.py"), &spec.setup, spec.expression()];
+        Ok(build::run(&spec.tool()?.with(arguments))?.lines().map(String::from).collect())
+    }
+
+    fn literals(&self, spec: &Spec, profile: &Profile) -> Vec<String> {
+        literals::of_python(spec, profile)
+    }
+
+    fn program(&self, spec: &Spec, profile: &Profile, input: &Value) -> Option<Program> {
+        Some(source::python(spec, profile, input))
+    }
 }
 
 // urllib.parse cites RFC 3986 and disclaims the WHATWG standard.

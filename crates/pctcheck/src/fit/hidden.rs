@@ -102,7 +102,8 @@ impl Fitted {
             return Ok(());
         }
         let model = model_of(&self.reference, &self.parts[..self.explained()]);
-        let fit = Fitting::start(model, &mut self.evidence, oracle, observed.clone())?.explained()?;
+        let fit =
+            Fitting::start(model, &mut self.evidence, oracle, self.cores, observed.clone())?.explained()?;
         let is_plain = |departure: &Departure| departure.complexity() < 8 && !departure.has_constant();
         if let Some(fit) = fit.filter(|fit| !fit.has_exceptions && is_plain(&fit.candidate.departure)) {
             self.add(Part::new(fit.candidate.departure, observed), fit.candidate.is_first);

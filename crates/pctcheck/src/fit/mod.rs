@@ -8,6 +8,7 @@
 mod actions;
 mod candidates;
 pub mod causes;
+mod cores;
 pub mod evidence;
 mod fallback;
 mod hidden;
@@ -26,6 +27,7 @@ mod trial;
 
 use std::collections::HashSet;
 
+use self::cores::Cores;
 use self::evidence::{Evidence, Observed, Oracle};
 pub use self::part::{Part, Standing};
 use crate::error::Result;
@@ -72,6 +74,7 @@ pub struct Fitted {
     pub parts: Vec<Part>,
     evidence: Evidence,
     care: Care,
+    cores: Cores,
     /// Whether the quick sweeps have been sampled, as they are before the first search.
     has_sampled: bool,
     searches: [usize; 2],
@@ -113,12 +116,18 @@ impl Fitted {
             parts,
             evidence,
             care,
+            cores: Cores(1),
             has_sampled: false,
             searches,
             unfitted_choices,
             searched_alone,
             revision,
         }
+    }
+
+    /// Lets a search use this many cores. The first function of a comparison is asked in one order, by one.
+    pub fn use_cores(&mut self, count: usize) {
+        self.cores = Cores(if self.reference.is_a_function() { 1 } else { count });
     }
 
     /// Goes back to the reference alone. What the subject has answered stays known.

@@ -1,8 +1,9 @@
 //! Finding out where a departure applies: at an end, beside what, how often, and in which fields.
 
 use super::candidates::{Candidate, is_padding};
+use super::cores::Cores;
 use super::evidence::Observation;
-use super::trial::Trial;
+use super::trial::{Record, Trial};
 use crate::alphabet::escaped;
 use crate::model::action::Action;
 use crate::model::condition::{Condition, Elsewhere, Side};
@@ -192,6 +193,7 @@ pub fn climb(
     model: &Model<'_>,
     trial: &Trial,
     witness: &Observation,
+    cores: Cores,
     mut candidate: Candidate,
     steps: impl Fn(&Candidate) -> Vec<Candidate>,
 ) -> (Merit, Candidate) {
@@ -199,13 +201,19 @@ pub fn climb(
     let mut best = (record.gain, -simplicity(&candidate.departure));
     for _ in 0..6 {
         let before = best;
-        for step in
-            steps(&candidate).into_iter().filter(|step| witness.is_predicted_by(&step.added_to(model)))
-        {
-            let (variant, plainness) = (step.variant_of(model), -simplicity(&step.departure));
-            if record.is_reached_by(&variant, best.0 + isize::from(plainness <= best.1)) {
-                record = trial.record_of(&variant);
-                (best, candidate) = ((record.gain, plainness), step);
+        let beats = |step: &Candidate, record: &Record<'_>, best: Merit| {
+            let is_no_plainer = -simplicity(&step.departure) <= best.1;
+            record.is_reached_by(&step.variant_of(model), best.0 + isize::from(is_no_plainer))
+        };
+        // Few steps beat even the start, and those can be picked out side by side.
+        let steps = steps(&candidate);
+        let is_rival = cores.map(&steps, |step| {
+            witness.is_predicted_by(&step.added_to(model)) && (cores.0 == 1 || beats(step, &record, best))
+        });
+        for (step, _) in steps.into_iter().zip(is_rival).filter(|(_, is_rival)| *is_rival) {
+            if beats(&step, &record, best) {
+                record = trial.record_of(&step.variant_of(model));
+                (best, candidate) = ((record.gain, -simplicity(&step.departure)), step);
             }
         }
         if best == before {

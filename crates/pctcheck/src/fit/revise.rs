@@ -44,7 +44,7 @@ impl Fitted {
         let model = model_of(&self.reference, &self.parts[..self.explained()]);
         let worn_out = suspects.iter().copied().find(|&place| self.parts[place].patches >= MOST_PATCHES);
 
-        let mut fitting = Fitting::start(model, &mut self.evidence, oracle, witness.clone())?;
+        let mut fitting = Fitting::start(model, &mut self.evidence, oracle, self.cores, witness.clone())?;
         let repair = fitting.repair(|place| self.parts[place].level() == witness.level);
         let is_repaired = repair.as_ref().is_some_and(|it| it.is_complete);
         let mut fit =
@@ -101,7 +101,8 @@ impl Fitted {
         if old.id.is_some() || start.level.is_none() || start.is_predicted_by(&rest) {
             return Ok(false);
         }
-        let mut fitting = Fitting::start(rest.clone(), &mut self.evidence, oracle, start.clone())?;
+        let mut fitting =
+            Fitting::start(rest.clone(), &mut self.evidence, oracle, self.cores, start.clone())?;
         fitting.hold_to([witness, &old.witness]);
         let Some(Fit { candidate, gain, has_exceptions }) = fitting.explained()? else { return Ok(false) };
         let as_it_is = Variant { model: whole, changed: [&old.departure; 2] };

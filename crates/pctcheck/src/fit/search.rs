@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 
 use super::candidates::{self, Candidate, is_padding};
+use super::cores::Cores;
 use super::evidence::{Evidence, Observed, Oracle};
 use super::members::Substitutions;
 use super::trial::{Entry, Trial};
@@ -34,6 +35,7 @@ pub struct Fitting<'a> {
     pub(super) model: Model<'a>,
     pub(super) evidence: &'a mut Evidence,
     pub(super) oracle: &'a mut dyn Oracle,
+    pub(super) cores: Cores,
     pub(super) witness: Observed,
     pub(super) sites: Vec<Site>,
     pub(super) substitutions: Substitutions,
@@ -63,6 +65,7 @@ impl<'a> Fitting<'a> {
         model: Model<'a>,
         evidence: &'a mut Evidence,
         oracle: &'a mut dyn Oracle,
+        cores: Cores,
         witness: Observed,
     ) -> Result<Self> {
         let inputs = position::rearrangements(model.reference.profile.syntax(), &witness.input);
@@ -84,7 +87,17 @@ impl<'a> Fitting<'a> {
         if sites.len() > MOST_SITES {
             sites.drain(MOST_SITES / 2..sites.len() - MOST_SITES / 2);
         }
-        Ok(Self { model, evidence, oracle, witness, sites, substitutions: Substitutions::new(), near, far })
+        Ok(Self {
+            model,
+            evidence,
+            oracle,
+            cores,
+            witness,
+            sites,
+            substitutions: Substitutions::new(),
+            near,
+            far,
+        })
     }
 
     /// Makes `answers` weigh as much as several of the witness's rearrangements.
@@ -105,10 +118,11 @@ impl<'a> Fitting<'a> {
         self.far.add(&self.model, substituted.filter(|it| bears_on(&self.witness, it)).cloned(), 1);
 
         // What a candidate mends is quick to count, and bounds its gain.
-        let mut finalists: Vec<_> = finalists
-            .into_iter()
-            .map(|(wide, placed)| (self.far.mended(&wide.variant_of(&self.model)), wide, placed))
-            .collect();
+        let (model, far) = (&self.model, &self.far);
+        let mended = self.cores.map(&finalists, |(wide, _)| far.mended(&wide.variant_of(model)));
+        let mut finalists = Vec::from_iter(
+            mended.into_iter().zip(finalists).map(|(mended, (wide, placed))| (mended, wide, placed)),
+        );
         finalists.sort_by_key(|(mended, wide, _)| (Reverse(*mended), wide.departure.complexity()));
         let mut best: Option<(position::Merit, Candidate, Candidate)> = None;
         let mut refined = 0;
@@ -208,22 +222,26 @@ impl<'a> Fitting<'a> {
 
     /// The most promising of `candidates`, each in the position that suits the witness's rearrangements best.
     fn placed(&self, candidates: Vec<Candidate>) -> Vec<Candidate> {
-        let (model, witness) = (&self.model, &*self.witness);
+        let (model, witness, near) = (&self.model, &*self.witness, &self.near);
         let promise = |candidate: &Candidate| {
             let anywhere = candidate.changed(|rule| {
                 rule.condition = Condition { row: rule.condition.row.clone(), ..Default::default() };
             });
-            let mended = [candidate, &anywhere].map(|it| self.near.mended(&it.variant_of(model)));
+            let mended = [candidate, &anywhere].map(|it| near.mended(&it.variant_of(model)));
             (Reverse(mended[0].max(mended[1])), anywhere.departure.complexity())
         };
-        let (mut conditional, whole): (Vec<_>, Vec<_>) =
+        let (conditional, whole): (Vec<_>, Vec<_>) =
             candidates.into_iter().partition(|it| it.origin.is_some());
-        conditional.sort_by_cached_key(promise);
-        conditional.truncate(FINALISTS[0]);
-        let place = |candidate| {
-            position::climb(model, &self.near, witness, candidate, |it| position::moves(model, it))
+        let mut promising =
+            Vec::from_iter(self.cores.map(&conditional, promise).into_iter().zip(conditional));
+        promising.sort_by_key(|(promise, _)| *promise);
+        promising.truncate(FINALISTS[0]);
+        let place = |candidate: &Candidate| {
+            position::climb(model, near, witness, Cores(1), candidate.clone(), |it| {
+                position::moves(model, it)
+            })
         };
-        let mut placed: Vec<_> = conditional.into_iter().map(place).collect();
+        let mut placed = self.cores.map(&promising, |(_, candidate)| place(candidate));
         placed.sort_by_key(|(merit, _)| Reverse(*merit));
         // Of two that differ in their extent, the rearrangements decide. Elsewhere, one may gain by chance.
         let mut kept: Vec<(position::Merit, Candidate)> = Vec::new();
@@ -238,7 +256,7 @@ impl<'a> Fitting<'a> {
         }
         let mut placed = kept;
         placed.truncate(FINALISTS[1]);
-        whole.into_iter().map(place).chain(placed).map(|(_, candidate)| candidate).collect()
+        self.cores.map(&whole, place).into_iter().chain(placed).map(|(_, candidate)| candidate).collect()
     }
 
     /// `candidate` with the exceptions that keep it from breaking predictions.
@@ -252,9 +270,11 @@ impl<'a> Fitting<'a> {
         let touched = |all: &[Entry]| all.iter().rev().filter(applies).take(300).cloned().collect();
         let trial = Trial { missed: touched(&self.far.missed), predicted: touched(&self.far.predicted) };
         let steps = |candidate: &Candidate| position::exceptions(&self.model, &trial, candidate);
-        let (_, narrowed) = position::climb(&self.model, &trial, &self.witness, candidate.clone(), steps);
-        let both = [narrowed, candidate].map(|it| (position::merit(&self.model, &self.far, &it), it));
-        both.into_iter().max_by_key(|(merit, _)| *merit).expect("there are two")
+        let (_, narrowed) =
+            position::climb(&self.model, &trial, &self.witness, self.cores, candidate.clone(), steps);
+        let (model, far, both) = (&self.model, &self.far, [narrowed, candidate]);
+        let merits = self.cores.map(&both, |it| position::merit(model, far, it));
+        merits.into_iter().zip(both).max_by_key(|(merit, _)| *merit).expect("there are two")
     }
 
     /// Keeps some answers that only `candidate` predicts, so that no later departure undoes it unnoticed.

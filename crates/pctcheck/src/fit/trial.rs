@@ -1,7 +1,7 @@
 //! The answers that candidates are compared on.
 
 use std::cmp::Reverse;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::evidence::Observed;
 use crate::model::symbol::Symbol;
@@ -23,7 +23,7 @@ pub struct Entry {
     /// How many answers it counts as.
     weight: usize,
     /// All that its text has at some stage of the model. Most candidates need something else, and are not run.
-    symbols: Rc<[Symbol]>,
+    symbols: Arc<[Symbol]>,
 }
 
 /// A model, and the departures in which it differs from that of a trial.

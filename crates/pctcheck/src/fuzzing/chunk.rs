@@ -41,7 +41,10 @@ impl Round<'_> {
         if !number.is_multiple_of(CORPUS_EVERY) {
             let swarm =
                 Swarm::new(examiner.profile.frame(), examiner.strings, self.words, seed, self.max_len);
-            return self.judge(examiner, swarm.take(count).map(|input| (input, None)));
+            // Two lone surrogates may meet and make a pair, which is no input.
+            let (takes, strings) = (examiner.profile.takes(), examiner.strings);
+            let held = swarm.filter(|input| strings.holds(takes, input));
+            return self.judge(examiner, held.take(count).map(|input| (input, None)));
         }
         let mut random = fastrand::Rng::with_seed(seed);
         let mut pool = Vec::with_capacity(count * 24);

@@ -42,7 +42,7 @@ use crate::envelope::Envelope;
 use crate::frame::Frame;
 use crate::token::Syntax;
 use crate::value::{Strings, Takes, Value, pairs, wtf8};
-use crate::{Error, Language, Result};
+use crate::{Error, Languages, Result};
 
 /// The error that stands for a rejection which a contract declares, of any class.
 pub(crate) const DECLARED_REJECTION: &str = "as declared";
@@ -104,7 +104,7 @@ pub struct Profile {
     operation: Operation,
     envelope: Envelope,
     contract: Contract,
-    language: Language,
+    languages: Languages,
     /// Whether an answer is two answers side by side, of which the first is the expected one.
     compares: bool,
 }
@@ -124,7 +124,7 @@ impl From<&'static Definition> for Profile {
             operation,
             envelope,
             contract: Contract::default(),
-            language: Language::Unknown,
+            languages: Languages::default(),
             compares,
         }
     }
@@ -139,14 +139,14 @@ impl Profile {
         }
     }
 
-    /// The same profile for a subject in `language`, which decides what its errors mean.
-    pub fn in_language(self, language: Language) -> Self {
-        Self { language, ..self }
+    /// The same profile for a subject in one of `languages`, which decides what its errors mean.
+    pub fn in_languages(self, languages: Languages) -> Self {
+        Self { languages, ..self }
     }
 
-    /// The language of the subject that it judges.
-    pub(crate) fn language(&self) -> Language {
-        self.language
+    /// What the subject that it judges may be written in.
+    pub(crate) fn languages(&self) -> &Languages {
+        &self.languages
     }
 
     /// A profile with the same inputs that holds one subject's answers against another's.

@@ -2,7 +2,6 @@
 
 use super::operation::Operation;
 use super::{Profile, Standard, structure};
-use crate::Language;
 use crate::value::Value;
 
 impl Profile {
@@ -61,7 +60,7 @@ impl Profile {
     /// Whether the subject means to raise errors of this class.
     fn means(&self, class: &str) -> bool {
         if self.contract.rejects_with.is_empty() {
-            self.standard_error() == Some(class) || !self.language.is_mistake(class)
+            self.standard_error() == Some(class) || !self.languages.is_mistake(class)
         } else {
             self.contract.declares_error(class)
         }
@@ -69,7 +68,8 @@ impl Profile {
 
     /// Whether `answer` rejects with another class than ECMA-262 prescribes. Only JavaScript has that class.
     pub(super) fn rejects_with_wrong_class(&self, answer: &Value) -> bool {
-        (self.definition.standard, self.language) == (Standard::Ecma, Language::JavaScript)
+        self.definition.standard == Standard::Ecma
+            && self.languages.has_uri_error()
             && matches!(answer, Value::Error(_))
             && answer.error_class().is_some_and(|class| {
                 self.standard_error() != Some(class) && !self.contract.declares_error(class)

@@ -36,13 +36,14 @@ fn a_comparison_objects_only_when_its_two_sides_differ() {
 
 #[test]
 fn one_side_of_a_comparison_is_settled_by_the_errors_of_its_language() {
+    const PYTHON: Language = Language { mistakes: &["KeyError"], ..Language::PLAIN };
     for (language, settled) in
-        [(Language::Python, json!({"fault": "KeyError"})), (Language::Go, json!({"error": "KeyError"}))]
+        [(&PYTHON, json!({"fault": "KeyError"})), (&Language::PLAIN, json!({"error": "KeyError"}))]
     {
-        let profile = named("whatwg/path").in_language(language).comparing();
+        let profile = named("whatwg/path").in_languages([language].into_iter().collect()).comparing();
         let mut answer = Value::Error("KeyError".into());
         profile.settle_side(&mut answer);
-        assert_eq!((profile.language(), json!(answer)), (language, settled));
+        assert_eq!((profile.languages().iter().next(), json!(answer)), (Some(language), settled));
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::operation::Operation;
 use super::{Contract, Level, Profile, Role, Verdict, data_url, ext_value};
-use crate::Language;
+use crate::Languages;
 use crate::envelope::{Envelope, Setting};
 use crate::value::{Strings, Value};
 
@@ -27,7 +27,7 @@ impl Profile {
             operation,
             envelope: Envelope::None,
             contract: Contract::default(),
-            language: Language::Unknown,
+            languages: Languages::default(),
             ..*self
         }
     }

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::process::{Launch, Process, Silence};
+use super::launch::{Channel, Launch};
+use super::process::{Process, Silence};
 use super::protocol::{self, Frame, Greeting};
 use super::{Session, Watch, heed};
 use crate::Result;
@@ -17,6 +18,8 @@ const CALL_WEIGHT: usize = 16;
 const BATCH_WEIGHTS: Range<usize> = 2 * CALL_WEIGHT..40_000;
 /// How long a batch should take, so that a slow subject is never taken for a hung one.
 const BATCH_TIME: Duration = Duration::from_millis(20);
+/// Each trip over a bridge costs milliseconds, so its batches are this many times as large and as long.
+const BRIDGED_SCALE: u32 = 8;
 const BATCHES_IN_FLIGHT: usize = 6;
 
 pub struct Adapter {
@@ -72,11 +75,19 @@ impl Adapter {
     /// Sizes the next batches by how long this one took.
     fn pace(&mut self, batch: &[Vec<u8>], elapsed: Duration) {
         let weight: usize = batch.iter().map(|input| input.len() + CALL_WEIGHT).sum();
-        let fitting = (weight as f64 * BATCH_TIME.div_duration_f64(elapsed)) as usize;
+        let scale = if self.is_bridged() { BRIDGED_SCALE } else { 1 };
+        let fitting = (weight as f64 * (scale * BATCH_TIME).div_duration_f64(elapsed)) as usize;
         // A reply may have been waiting, so a quick one proves little.
-        let next =
-            if elapsed > 2 * BATCH_TIME { fitting } else { self.batch_weight.max(fitting.min(3 * weight)) };
-        self.batch_weight = next.clamp(BATCH_WEIGHTS.start, BATCH_WEIGHTS.end);
+        let next = if elapsed > 2 * scale * BATCH_TIME {
+            fitting
+        } else {
+            self.batch_weight.max(fitting.min(3 * weight))
+        };
+        self.batch_weight = next.clamp(BATCH_WEIGHTS.start, scale as usize * BATCH_WEIGHTS.end);
+    }
+
+    fn is_bridged(&self) -> bool {
+        matches!(self.launch.channel, Channel::Bridged(_))
     }
 }
 
@@ -183,7 +194,8 @@ impl Session for Adapter {
     }
 
     fn cpu_time(&self) -> Option<Duration> {
-        self.process.as_ref()?.cpu_time()
+        // Behind a bridge, the function runs in some other process.
+        self.process.as_ref().filter(|_| !self.is_bridged())?.cpu_time()
     }
 
     fn reset(&mut self) {

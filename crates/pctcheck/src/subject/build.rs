@@ -20,31 +20,49 @@ pub fn cache_root() -> Result<PathBuf> {
     std::path::absolute(&root).map_err(|error| io_error(&root, &error))
 }
 
-/// The cache folder for these `files` and this `key`. The first time, they are written and `build` runs there.
-pub fn cached(
-    label: &str,
-    key: &str,
-    files: &[(&str, &str)],
-    build: impl FnOnce(&Path) -> Result<()>,
-) -> Result<PathBuf> {
-    let folder =
-        cache_root()?.join(format!("{label}-{:016x}", xxh3_64(format!("{key}{files:?}").as_bytes())));
-    let failed = |error: io::Error| io_error(&folder, &error);
-    fs::create_dir_all(&folder).map_err(failed)?;
-    let lock = File::create(folder.join("lock")).map_err(failed)?;
-    lock.lock().map_err(failed)?;
-    let done = folder.join("built");
-    if !done.exists() {
-        files.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text)).map_err(failed)?;
-        build(&folder)?;
-        File::create(done).map_err(failed)?;
+/// A folder of the cache, which no other run changes while this lives.
+pub struct Workshop {
+    /// The folder.
+    pub path: PathBuf,
+    _lock: File,
+}
+
+impl Workshop {
+    /// The folder for these `files` and this `key`. The first time, they are written there.
+    pub fn open(label: &str, key: &str, files: &[(&str, &str)]) -> Result<Self> {
+        let path =
+            cache_root()?.join(format!("{label}-{:016x}", xxh3_64(format!("{key}{files:?}").as_bytes())));
+        let open = || {
+            fs::create_dir_all(&path)?;
+            let lock = File::create(path.join("lock"))?;
+            lock.lock()?;
+            if !path.join("written").exists() {
+                files
+                    .iter()
+                    .chain(&[("written", "")])
+                    .try_for_each(|(name, text)| fs::write(path.join(name), text))?;
+            }
+            Ok(lock)
+        };
+        Ok(Self { _lock: open().map_err(|error: io::Error| io_error(&path, &error))?, path })
     }
-    Ok(folder)
+
+    /// Runs `build`, unless it last succeeded with the same `fingerprint` of all that it reads from elsewhere.
+    pub fn build(&self, fingerprint: &str, build: impl FnOnce(&Path) -> Result<()>) -> Result<&Path> {
+        let record = self.path.join("fingerprint");
+        if fs::read_to_string(&record).ok().as_deref() != Some(fingerprint) {
+            // A build that fails halfway must not pass for the one before it.
+            _ = fs::remove_file(&record);
+            build(&self.path)?;
+            fs::write(&record, fingerprint).map_err(|error| io_error(&record, &error))?;
+        }
+        Ok(&self.path)
+    }
 }
 
 /// Runs a build tool to its end and returns its standard output. A failure shows the tool's own message.
 pub fn run(launch: &Launch) -> Result<String> {
-    let (_group, child) = launch.spawn()?;
+    let (_group, child) = launch.spawn(|_| Ok(()))?;
     let tool = launch.command[0].display();
     let output = child.wait_with_output().map_err(|error| Error::new(format!("{tool}: {error}")))?;
     let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));

@@ -3,6 +3,7 @@
 mod adapter;
 pub mod build;
 mod compose;
+mod launch;
 mod process;
 mod protocol;
 
@@ -11,11 +12,11 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-pub use self::process::Launch;
+pub use self::launch::{Bridge, Channel, Launch};
 pub use self::protocol::parse_reply;
 use crate::value::answer::catching_panics;
 use crate::value::{IntoValue, Strings, Takes, Value, pairs, wtf8};
-use crate::{Error, Language, Profile, Result};
+use crate::{Error, Languages, Profile, Result};
 
 /// How long one short input may take before it counts as a hang.
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -61,6 +62,8 @@ pub struct Subject {
     pub name: String,
     /// Its language, in lower case.
     pub language: String,
+    /// What its errors are read by. Of several, its adapter's greeting may name one.
+    pub languages: Languages,
     /// The library's release. Reports add what the adapter says of its runtime.
     pub version: String,
     /// What it is judged by.
@@ -69,6 +72,8 @@ pub struct Subject {
     pub claim: Claim,
     /// How long one short input may take.
     pub timeout: Duration,
+    /// Whether a start takes about a second, so that a short check is quicker with one copy.
+    pub is_slow_to_start: bool,
     /// The arguments of `pctcheck check` that select it. Empty means its name.
     pub arguments: Vec<String>,
     /// The code that calls it, where that is known.
@@ -80,11 +85,12 @@ pub struct Subject {
 }
 
 type Function = Arc<dyn Fn(&[u8]) -> Value + Send + Sync>;
+type Start = Arc<dyn Fn(&Subject) -> Result<Box<dyn Session>> + Send + Sync>;
 
 #[derive(Clone)]
 enum Target {
     Function(Takes, Strings, Function),
-    Program(Arc<dyn Fn(Takes) -> Result<Launch> + Send + Sync>),
+    Outside(Start),
     Both(Arc<(Subject, Subject)>),
 }
 
@@ -118,10 +124,12 @@ impl Subject {
         Self {
             name: name.into(),
             language: language.into(),
+            languages: Languages::default(),
             version: String::new(),
             profile,
             claim: Claim::Conforms,
             timeout: DEFAULT_TIMEOUT,
+            is_slow_to_start: false,
             arguments: Vec::new(),
             source: None,
             dictionary: Vec::new(),
@@ -180,8 +188,26 @@ impl Subject {
         prepare: impl Fn(Takes) -> Result<Launch> + Send + Sync + 'static,
     ) -> Self {
         let prepared = [OnceLock::new(), OnceLock::new()];
-        let once = move |takes: Takes| prepared[takes as usize].get_or_init(|| prepare(takes)).clone();
-        Self::new(name, language, profile, Target::Program(Arc::new(once)))
+        Self::outside(name, language, profile, move |subject| {
+            let takes = subject.profile.takes();
+            let launch = prepared[takes as usize].get_or_init(|| prepare(takes)).clone()?;
+            Ok(Box::new(adapter::Adapter::start(launch, takes, subject.timeout, subject.watch.clone())?))
+        })
+    }
+
+    /// Anything outside this process that can `start` a session. That session heeds the subject's [`Self::watch`].
+    pub fn outside(
+        name: impl Into<String>,
+        language: &str,
+        profile: Profile,
+        start: impl Fn(&Self) -> Result<Box<dyn Session>> + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(name, language, profile, Target::Outside(Arc::new(start)))
+    }
+
+    /// What hears of its answers.
+    pub fn watch(&self) -> &Watch {
+        &self.watch
     }
 
     /// `other` held against this subject, with no standard in between.
@@ -193,6 +219,7 @@ impl Subject {
         let (language, profile) = (other.language.clone(), self.profile.clone().comparing());
         Ok(Self {
             claim: Claim::Nearest,
+            languages: self.languages.iter().chain(other.languages.iter()).collect(),
             ..Self::new(name, &language, profile, Target::Both(Arc::new((self, other))))
         })
     }
@@ -226,12 +253,6 @@ impl Subject {
         self.parts().iter().all(|part| matches!(part.target, Target::Function(..)))
     }
 
-    /// The language of all its parts, where that shows without starting them.
-    pub(crate) fn known_language(&self) -> Option<Language> {
-        let languages = self.parts().into_iter().map(|part| Language::named(&part.language));
-        languages.reduce(|first, second| first.filter(|_| first == second))?
-    }
-
     /// The subjects that a comparison is made of, or else this one.
     pub(crate) fn parts(&self) -> Vec<&Self> {
         match &self.target {
@@ -251,9 +272,7 @@ impl Subject {
                 let own = if *own == Takes::Pairs { "pairs" } else { "one string" };
                 return Err(Error::new(format!("it takes {own}, which {} does not give", self.profile.id())));
             }
-            Target::Program(prepare) => {
-                Box::new(adapter::Adapter::start(prepare(takes)?, takes, self.timeout, self.watch.clone())?)
-            }
+            Target::Outside(start) => start(self)?,
             Target::Both(both) => Box::new(compose::Both::start(&both.0, &both.1)?),
         })
     }

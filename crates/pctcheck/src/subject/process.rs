@@ -1,68 +1,19 @@
 //! One adapter process: its pipes, its standard error and its end.
 
-use std::ffi::OsString;
-use std::io::{self, BufReader, Read, Write};
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::io::{BufReader, Read, Write};
+use std::process::Child;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::launch::{Bridge, Launch};
 use super::protocol::{self, Broken, Frame, Greeting};
 use crate::os::{self, ProcessGroup};
 use crate::{Error, Result};
 
 /// How much of a process's standard error is kept, from its end.
 const STDERR_BYTES: usize = 4096;
-
-/// How to start a program. No part of it passes through a shell.
-#[derive(Debug, Clone, Default)]
-pub struct Launch {
-    /// The program and its arguments.
-    pub command: Vec<OsString>,
-    /// Its working folder, if not the current one.
-    pub folder: Option<PathBuf>,
-    /// Further environment variables.
-    pub env: Vec<(OsString, OsString)>,
-    /// Whether it reads descriptor 3 and writes descriptor 4, instead of standard input and output.
-    pub private_channel: bool,
-}
-
-impl Launch {
-    /// A program and its arguments.
-    pub fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        Self { command: command.into_iter().map(Into::into).collect(), ..Self::default() }
-    }
-
-    /// Starts it in a group of its own, with all three streams piped.
-    pub(super) fn spawn(&self) -> Result<(ProcessGroup, Child)> {
-        let (program, arguments) =
-            self.command.split_first().ok_or_else(|| Error::new("the command is empty"))?;
-        let mut command = Command::new(program);
-        command.args(arguments).envs(self.env.iter().cloned());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        if let Some(folder) = &self.folder {
-            command.current_dir(folder);
-        }
-        let mut spawn = || {
-            let group = ProcessGroup::new()?;
-            if self.private_channel {
-                os::use_private_channel(&mut command)?;
-            }
-            let child = group.spawn(&mut command)?;
-            Ok((group, child))
-        };
-        spawn().map_err(|error: io::Error| {
-            let failure = Error::new(format!("cannot start `{}`: {error}", program.display()));
-            if error.kind() == io::ErrorKind::NotFound {
-                failure.hint("is it installed, and on PATH?")
-            } else {
-                failure
-            }
-        })
-    }
-}
 
 /// Why a process gave no reply.
 pub enum Silence {
@@ -80,18 +31,14 @@ pub struct Process {
     replies: Receiver<Result<Frame, Broken>>,
     stderr: Arc<Mutex<Vec<u8>>>,
     stderr_reader: JoinHandle<()>,
+    _upkeep: Box<dyn Send>,
 }
 
 impl Process {
     /// Starts an adapter and waits for its greeting.
     pub fn start(launch: &Launch, patience: Duration) -> Result<(Self, Greeting)> {
-        let (group, mut child) = launch.spawn()?;
-        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let (Some(mut input), Some(output), Some(errors)) = pipes else {
-            unreachable!("all three are piped")
-        };
-        os::widen_pipe(&input);
-        os::widen_pipe(&output);
+        let (group, mut child, Bridge { requests: mut input, replies: output, upkeep }) = launch.connect()?;
+        let errors = child.stderr.take().expect("it is piped");
 
         let (requests, queued) = mpsc::channel::<Vec<u8>>();
         thread::spawn(move || queued.iter().try_for_each(|request| input.write_all(&request)));
@@ -109,7 +56,7 @@ impl Process {
         let tail = stderr.clone();
         let stderr_reader = thread::spawn(move || keep_tail(errors, &tail));
 
-        let mut process = Self { group, child, requests, replies, stderr, stderr_reader };
+        let mut process = Self { group, child, requests, replies, stderr, stderr_reader, _upkeep: upkeep };
         match process.outcome(greeting.recv_timeout(patience)) {
             Ok(greeting) => Ok((process, greeting)),
             Err(Silence::Died(status)) => Err(process.failure(&format!("it did not start ({status})"))),

@@ -24,7 +24,7 @@ fn a_whole_url_must_come_back_unchanged_outside_the_part_that_is_judged() {
 
 #[test]
 fn a_declared_error_class_holds_in_a_whole_url_too() {
-    let profile = |contract| under("ecma/decodeURI", contract).unwrap().in_language(Language::JavaScript);
+    let profile = |contract| under("ecma/decodeURI", contract).unwrap().in_languages(of(&[&JAVASCRIPT]));
     verdicts! { profile(json!({"via": "whole-url", "rejects-with": ["SyntaxError"]})), Utf16;
         "https://example.test/%" => {"error": "SyntaxError"} is Right;
     }

@@ -1,12 +1,19 @@
 //! Verdicts that a vector cannot state: other kinds of strings, maps, faults and a library's own contract.
 
 use pctcheck::value::Strings::{self, Bytes, CodePoints, Utf8, Utf16};
-use pctcheck::{Language, Level, Profile, Value, Verdict};
+use pctcheck::{Language, Languages, Level, Profile, Value, Verdict};
 use serde_json::{Value as Json, json};
 
 use Verdict::{Allowed, Right};
 const MUST: Verdict = Verdict::Wrong(Level::Must);
 const SHOULD: Verdict = Verdict::Wrong(Level::Should);
+
+const JAVASCRIPT: Language =
+    Language { mistakes: &["TypeError", "RangeError"], has_uri_error: true, ..Language::PLAIN };
+
+fn of(languages: &[&'static Language]) -> Languages {
+    languages.iter().copied().collect()
+}
 
 fn named(id: &str) -> Profile {
     Profile::named(id).unwrap()

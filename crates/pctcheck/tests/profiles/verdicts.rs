@@ -126,30 +126,33 @@ fn only_an_error_that_is_meant_is_a_rejection() {
     verdicts! { named("ecma/decodeURI"), Utf16;
         "%" => {"error": "URIError: malformed"} is Right;
         "%" => null is Right;
-        "%" => {"error": "TypeError: undefined"} is MUST;
         "%" => {"fault": "hang"} is MUST;
     }
     verdicts! { under("ecma/decodeURI", json!({"rejects-with": ["TypeError"]})).unwrap(), Utf16;
         "%" => {"error": "TypeError [ERR_INVALID_URL]: bad"} is Right;
         "%" => {"error": "URIError"} is MUST;
     }
-    verdicts! { named("ecma/decodeURI").in_language(Language::JavaScript), Utf16; "%" => null is MUST; }
-    verdicts! { named("ecma/decodeURI").in_language(Language::JavaScript), Utf16;
+    verdicts! { named("ecma/decodeURI").in_languages(of(&[&JAVASCRIPT])), Utf16; "%" => null is MUST; }
+    verdicts! { named("ecma/decodeURI").in_languages(of(&[&JAVASCRIPT])), Utf16;
         "%" => {"error": "URIError: malformed"} is Right;
+        "%" => {"error": "TypeError: undefined"} is MUST;
     }
-    verdicts! { named("whatwg/host").in_language(Language::JavaScript), Utf16;
+    verdicts! { named("whatwg/host").in_languages(of(&[&JAVASCRIPT])), Utf16;
         "a%2Fb.test" => {"error": "TypeError: Invalid URL"} is Right;
         "a%2Fb.test" => {"error": "RangeError"} is MUST;
     }
+    const JAVA: Language = Language { mistakes: &["StringIndexOutOfBoundsException"], ..Language::PLAIN };
+    const RUBY: Language = Language { mistakes: &["NameError"], has_bare_mistakes: true, ..Language::PLAIN };
+    const PHP: Language = Language { mistakes: &["Error"], ..RUBY };
     for (language, class, verdict) in [
-        (Language::Java, "java.lang.StringIndexOutOfBoundsException", MUST),
-        (Language::Ruby, "NameError", MUST),
-        (Language::Ruby, "Host::NameError", Allowed),
-        (Language::Go, "url.TypeError", Allowed),
-        (Language::Unknown, "KeyError", MUST),
-        (Language::Unknown, "Error", Allowed),
+        (&[&JAVA][..], "java.lang.StringIndexOutOfBoundsException", MUST),
+        (&[&RUBY], "NameError", MUST),
+        (&[&RUBY], "Host::NameError", Allowed),
+        (&[&Language::PLAIN], "url.TypeError", Allowed),
+        (&[&JAVA, &RUBY], "NameError", MUST),
+        (&[&JAVA, &PHP], "Error", Allowed),
     ] {
-        verdicts! { named("rfc3986/decode").in_language(language), Utf8; "%" => {"error": class} is verdict; }
+        verdicts! { named("rfc3986/decode").in_languages(of(language)), Utf8; "%" => {"error": class} is verdict; }
     }
     verdicts! { named("whatwg/host"), Utf8; "a.test" => "example.test" is MUST; }
     verdicts! { named("ecma/decodeURI"), Utf8; "%" => "example.test" is MUST; }
@@ -163,7 +166,7 @@ fn properties_need_no_standard() {
         "a" => {"error": "Err"} is Right;
         "a" => {"fault": "panic"} is MUST;
     }
-    verdicts! { named("property/idempotent"), Utf8;
+    verdicts! { named("property/idempotent").in_languages(of(&[&JAVASCRIPT])), Utf8;
         " " => ["%20", "%20"] is Right;
         " " => [{"error": "A"}, "a"] is MUST;
         " " => ["%20", "%2520"] is MUST;

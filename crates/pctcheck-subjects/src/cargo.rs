@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use pctcheck::files::{self, io_error};
-use pctcheck::subject::{Launch, build};
+use pctcheck::subject::Launch;
+use pctcheck::subject::build::{self, Workshop};
 use pctcheck::{Error, Result};
 use toml::{Table, Value};
 
@@ -12,6 +13,7 @@ use crate::Spec;
 
 /// A Cargo project around the crates of a one-liner.
 pub struct Project {
+    cargo: Launch,
     /// Its manifest, but for the package.
     manifest: Table,
     /// The lock file of the user's workspace.
@@ -26,13 +28,17 @@ impl Project {
     pub fn of(spec: &Spec) -> Result<Self> {
         // Arithmetic that wraps in a release build is a bug all the same.
         let manifest = "[workspace]\n[profile.release]\noverflow-checks = true".parse().expect("it is TOML");
-        let mut project = Self { manifest, lock: None, precise: Vec::new(), home: None };
+        let mut project = Self { cargo: spec.tool()?, manifest, lock: None, precise: Vec::new(), home: None };
         let mut dependencies = Table::new();
-        for given in &spec.crates {
+        let features = Vec::from_iter(spec.setting("features").iter().flat_map(|list| list.split(',')));
+        if spec.setting("crate").is_empty() && !features.is_empty() {
+            return Err(Error::new("features go with a crate"));
+        }
+        for given in spec.setting("crate") {
             let (name, mut dependency) =
                 project.dependency(given, spec.folder.as_deref().unwrap_or(Path::new(".")))?;
             if dependencies.is_empty() {
-                dependency.insert("features".into(), spec.features.clone().into());
+                dependency.insert("features".into(), features.clone().into());
             }
             dependencies.insert(name, dependency.into());
         }
@@ -81,7 +87,7 @@ impl Project {
 
     /// Takes over what only the root of a build can say: the lock file, `[patch]` and `[replace]`.
     fn follow_workspace(&mut self, member: &Path) -> Result<()> {
-        let root = cargo(member, ["locate-project", "--workspace", "--message-format=plain"])?;
+        let root = cargo(&self.cargo, member, ["locate-project", "--workspace", "--message-format=plain"])?;
         let root = Path::new(root.trim_end());
         self.lock = files::read_if_present(&root.with_file_name("Cargo.lock"))?;
         for (key, mut overrides) in read_manifest(root)? {
@@ -105,23 +111,26 @@ impl Project {
         let mut files = [sources, &[("Cargo.toml", &*manifest)]].concat();
         files.extend(self.lock.as_deref().map(|lock| ("Cargo.lock", lock)));
         let package = |folder: &Path| Package {
+            tool: self.cargo.clone(),
             name: name.clone(),
             manifest: folder.join("Cargo.toml"),
             home: self.home.as_deref().unwrap_or(folder).into(),
         };
-        let folder = build::cached("rust", &key, &files, |folder| {
+        let workshop = Workshop::open("rust", &key, &files)?;
+        let folder = workshop.build("", |folder| {
             self.precise.iter().try_for_each(|(name, version)| {
                 package(folder)
                     .cargo(&["update".into(), name.into(), format!("--precise={version}").into()])
                     .map(drop)
             })
         })?;
-        Ok(package(&folder))
+        Ok(package(folder))
     }
 }
 
 /// A package of one binary, in the cache.
 pub struct Package {
+    tool: Launch,
     name: String,
     manifest: PathBuf,
     /// Where Cargo runs.
@@ -130,20 +139,24 @@ pub struct Package {
 
 impl Package {
     fn cargo(&self, arguments: &[OsString]) -> Result<String> {
-        cargo(&self.home, [arguments, &["--manifest-path".into(), self.manifest.clone().into()]].concat())
+        cargo(
+            &self.tool,
+            &self.home,
+            [arguments, &["--manifest-path".into(), self.manifest.clone().into()]].concat(),
+        )
     }
 
     /// Returns the binary. It is built every time, because a crate at a path may have changed.
     pub fn build(&self) -> Result<PathBuf> {
         // The binary must run here, whatever target the project or CARGO_BUILD_TARGET names.
-        let version = cargo(&self.home, ["--version", "--verbose"])?;
+        let version = cargo(&self.tool, &self.home, ["--version", "--verbose"])?;
         let host = version.lines().find_map(|line| line.strip_prefix("host: "));
         let host = host.ok_or_else(|| Error::new("`cargo --version --verbose` names no host"))?;
         let target = build::cache_root()?.join("rust-target");
         let arguments =
             ["build", "--quiet", "--release", "--target", host, "--target-dir"].map(OsString::from);
         self.cargo(&[&arguments[..], &[target.clone().into()]].concat())?;
-        Ok(target.join(host).join("release").join(&self.name))
+        Ok(target.join(host).join("release").join(format!("{}{}", self.name, std::env::consts::EXE_SUFFIX)))
     }
 
     /// The `src` folder of each direct dependency.
@@ -169,10 +182,15 @@ impl Package {
     }
 }
 
-fn cargo(folder: &Path, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Result<String> {
-    let command = ["cargo", "--color=never"].map(OsString::from).into_iter();
-    let launch = Launch::new(command.chain(arguments.into_iter().map(Into::into)));
-    build::run(&Launch { folder: Some(folder.into()), ..launch })
+fn cargo(
+    tool: &Launch,
+    folder: &Path,
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
+) -> Result<String> {
+    build::run(&Launch {
+        folder: Some(folder.into()),
+        ..tool.clone().with(["--color=never"]).with(arguments)
+    })
 }
 
 fn read_manifest(path: &Path) -> Result<Table> {

@@ -1,4 +1,4 @@
-//! Every call that only Unix has. A port to another system replaces this file.
+//! Linux, macOS and the like.
 
 use std::fs::File;
 use std::io;
@@ -49,6 +49,7 @@ impl Drop for ProcessGroup {
 /// Moves a child's input and output to descriptors 3 and 4, out of reach of code that prints or reads.
 /// Its standard output then joins its standard error.
 pub fn use_private_channel(command: &mut Command) -> io::Result<()> {
+    command.env(super::PRIVATE_CHANNEL, "1");
     let null = File::open("/dev/null")?;
     let redirect = move || {
         // The order matters: `null` may itself be descriptor 3 or 4.
@@ -69,7 +70,7 @@ pub fn use_private_channel(command: &mut Command) -> io::Result<()> {
 
 /// The CPU time that `child` has used, or without one this thread, where the system tells it.
 pub fn cpu_time(child: Option<&Child>) -> Option<Duration> {
-    #[allow(unused_mut)]
+    #[cfg_attr(not(target_os = "linux"), expect(unused_mut))]
     let mut clock = libc::CLOCK_THREAD_CPUTIME_ID;
     match child {
         #[cfg(target_os = "linux")]
@@ -104,4 +105,10 @@ pub fn widen_pipe(pipe: &impl AsRawFd) {
 /// Standard output without the line buffer, which would search every chunk for its last newline and write twice.
 pub fn unbuffered_stdout() -> io::Result<File> {
     io::stdout().as_fd().try_clone_to_owned().map(File::from)
+}
+
+/// Whether this process has root's rights.
+pub fn is_root() -> bool {
+    // SAFETY: plain system call.
+    unsafe { libc::geteuid() == 0 }
 }

@@ -1,5 +1,7 @@
 //! A subject as users declare it. The flags and the keys of pctcheck.toml are the same.
 
+mod code;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,8 +12,10 @@ use pctcheck_subjects::Spec;
 use serde::{Deserialize, Deserializer, Serialize};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
+use self::code::Code;
+
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(remote = "Self", default, rename_all = "kebab-case")]
 pub struct Declaration {
     /// The profile to judge by (see `pctcheck list profiles`)
     #[arg(long, short, value_name = "P")]
@@ -20,29 +24,22 @@ pub struct Declaration {
     #[arg(long, value_name = "LABEL")]
     pub charset: Option<String>,
 
-    /// A JavaScript expression over `x`; it may use `require` and `await`
-    #[arg(long, value_name = "EXPR", group = "code", allow_hyphen_values = true, help_heading = "Subject")]
-    pub node: Option<String>,
-    /// A Python expression over `x`, run by the python3 on PATH
-    #[arg(long, value_name = "EXPR", group = "code", allow_hyphen_values = true, help_heading = "Subject")]
-    pub python: Option<String>,
-    /// A Rust expression over `x`, a &str
-    #[arg(long, value_name = "EXPR", group = "code", allow_hyphen_values = true, help_heading = "Subject")]
-    pub rust: Option<String>,
-    /// A program that speaks the adapter protocol
-    #[arg(long, value_name = "COMMAND", group = "code", help_heading = "Subject")]
-    pub exec: Option<String>,
+    #[command(flatten)]
+    #[serde(skip)]
+    pub code: Code,
     /// Code that runs before the expression, such as imports
     #[arg(long, value_name = "CODE", requires = "code", help_heading = "Subject")]
     pub setup: Option<String>,
-    /// A crate for --rust: a path, or name@version
-    #[arg(long = "crate", value_name = "SPEC", requires = "rust", help_heading = "Subject")]
-    #[serde(rename = "crate", deserialize_with = "one_or_many")]
-    pub crates: Vec<String>,
-    /// Features of the first crate
-    #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "crates", help_heading = "Subject")]
-    #[serde(deserialize_with = "one_or_many")]
-    pub features: Vec<String>,
+    /// The command that runs or builds it, such as .venv/bin/python, node18 or firefox
+    #[arg(long, value_name = "COMMAND", requires = "code", help_heading = "Subject")]
+    pub interpreter: Option<String>,
+    /// A variable for its build and its run
+    #[arg(long, value_name = "NAME=VALUE", requires = "code", help_heading = "Subject")]
+    #[serde(deserialize_with = "variables")]
+    pub env: Vec<String>,
+    /// Where it runs, and what its code's paths are relative to
+    #[arg(long, value_name = "DIR", requires = "code", help_heading = "Subject")]
+    pub folder: Option<PathBuf>,
     /// Give `x` as bytes, invalid UTF-8 too
     #[arg(long, requires = "code", help_heading = "Subject")]
     pub bytes: bool,
@@ -108,6 +105,19 @@ pub fn one_or_many<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D
     })
 }
 
+fn variables<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a table of strings, or strings as NAME=VALUE")]
+    enum Variables {
+        Table(std::collections::BTreeMap<String, String>),
+        Assignments(#[serde(deserialize_with = "one_or_many")] Vec<String>),
+    }
+    Ok(match Variables::deserialize(input)? {
+        Variables::Table(table) => table.iter().map(|(name, value)| format!("{name}={value}")).collect(),
+        Variables::Assignments(assignments) => assignments,
+    })
+}
+
 fn via(text: &str) -> Result<Via, serde::de::value::Error> {
     Via::deserialize(serde::de::value::StrDeserializer::new(&text.to_lowercase()))
 }
@@ -117,39 +127,30 @@ fn seconds(text: &str) -> Result<f64, std::num::ParseFloatError> {
 }
 
 impl Declaration {
-    fn spec(&self, folder: Option<&Path>) -> Spec {
-        Spec {
-            node: self.node.clone(),
-            python: self.python.clone(),
-            rust: self.rust.clone(),
-            exec: self.exec.clone(),
+    fn spec(&self, base: Option<&Path>) -> Result<Spec> {
+        Ok(Spec {
             setup: self.setup.clone().unwrap_or_default(),
-            crates: self.crates.clone(),
-            features: self.features.clone(),
             bytes: self.bytes,
-            folder: folder.map(Into::into),
-        }
+            interpreter: self.interpreter.clone(),
+            env: self.env.clone(),
+            folder: [base, self.folder.as_deref()]
+                .into_iter()
+                .flatten()
+                .map(PathBuf::from)
+                .reduce(|a, b| a.join(b)),
+            ..self.code.spec()?
+        })
     }
 
     /// Whether it says how to call a function.
     pub fn has_code(&self) -> bool {
-        !self.spec(None).given().is_empty()
+        self.code.is_given()
     }
 
     /// The part that can also adjust a named subject.
     pub fn without_code(&self) -> Self {
-        let (crates, features) = (Vec::new(), Vec::new());
-        Self {
-            node: None,
-            python: None,
-            rust: None,
-            exec: None,
-            setup: None,
-            crates,
-            features,
-            bytes: false,
-            ..self.clone()
-        }
+        let (code, setup, bytes, interpreter, env, folder) = Default::default();
+        Self { code, setup, bytes, interpreter, env, folder, ..self.clone() }
     }
 
     /// The subject that it declares, judged by `fallback` if it names no profile.
@@ -163,7 +164,7 @@ impl Declaration {
             Error::new("it has no profile").hint("`pctcheck identify` names the nearest one")
         })?;
         let dict = self.dict.as_ref().map(|path| folder.map_or(path.clone(), |folder| folder.join(path)));
-        Self { dict, ..self.clone() }.adjust(self.spec(folder).subject(name, Profile::named(id)?)?)
+        Self { dict, ..self.clone() }.adjust(self.spec(folder)?.subject(name, Profile::named(id)?)?)
     }
 
     /// `subject` with the profile, contract, dictionary and timeout that are declared here in place of its own.
@@ -187,7 +188,11 @@ impl Declaration {
             } else {
                 self.rejects_with.clone()
             },
-            structure: self.structure.clone().unwrap_or(own.structure),
+            // No flag can hold the NUL that a C string cannot.
+            structure: match &self.structure {
+                Some(given) if own.structure == "\0" && !given.contains('\0') => format!("{given}\0"),
+                given => given.clone().unwrap_or(own.structure),
+            },
             decodes: self.decodes.clone().or(own.decodes),
             rejects: self.rejects.clone().or(own.rejects),
             trims: self.trims.clone().or(own.trims),
@@ -229,7 +234,17 @@ impl Declaration {
 
     /// The keys that are set.
     fn table(&self) -> toml::Table {
-        let mut table = toml::Table::try_from(self).expect("a declaration is a table");
+        struct Derived<'a>(&'a Declaration);
+        impl Serialize for Derived<'_> {
+            fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+                Declaration::serialize(self.0, output)
+            }
+        }
+        let own = toml::Table::try_from(Derived(self)).expect("a declaration is a table");
+        let first =
+            ["profile", "charset"].into_iter().filter_map(|key| Some((key.into(), own.get(key)?.clone())));
+        let mut table = toml::Table::from_iter(first.chain(self.code.entries()));
+        table.extend(own);
         table.retain(|_, value| {
             value.as_bool() != Some(false) && value.as_array().is_none_or(|list| !list.is_empty())
         });
