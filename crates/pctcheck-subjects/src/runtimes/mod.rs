@@ -7,6 +7,7 @@ mod exec;
 mod go;
 mod java;
 pub mod node;
+mod perl;
 mod php;
 mod python;
 mod ruby;
@@ -27,6 +28,7 @@ pub static RUNTIMES: &[&dyn Runtime] = &[
     &php::Php,
     &csharp::CSharp,
     &c::C,
+    &perl::Perl,
     &browser::Browser,
     &exec::Exec,
 ];
