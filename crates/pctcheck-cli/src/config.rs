@@ -23,6 +23,9 @@ struct File {
     baseline: Option<PathBuf>,
     #[serde(default, deserialize_with = "one_or_many")]
     vectors: Vec<String>,
+    defaults: Option<Declaration>,
+    #[serde(default)]
+    groups: BTreeMap<Spanned<String>, Declaration>,
     #[serde(default)]
     subjects: BTreeMap<Spanned<String>, Declaration>,
 }
@@ -32,6 +35,7 @@ pub struct Declared {
     pub name: String,
     /// The line that names it.
     pub line: usize,
+    /// Its own keys, and those that it inherits.
     pub declaration: Declaration,
 }
 
@@ -44,6 +48,8 @@ pub struct Config {
     pub vectors: Vec<PathBuf>,
     /// In the order of the file.
     pub subjects: Vec<Declared>,
+    /// The keys for all subjects whose names have some start, the shortest start first.
+    shared: Vec<(String, Declaration)>,
 }
 
 impl Config {
@@ -82,23 +88,45 @@ impl Config {
         let file: File = toml::from_str(text).map_err(|error| {
             error_at(path, line(error.span().map_or(0, |span| span.start)), error.message())
         })?;
-        let mut subjects: Vec<_> = file.subjects.into_iter().collect();
-        subjects.sort_by_key(|(name, _)| name.span().start);
-        let (mut counted, mut lines) = (0, 1);
-        let declared = subjects.into_iter().map(|(name, declaration)| {
-            let start = name.span().start;
-            lines += line_of(&text.as_bytes()[counted..], start - counted) - 1;
-            counted = start;
-            Declared { name: name.into_inner(), line: lines, declaration }
-        });
         let base = path.parent().unwrap_or(Path::new(""));
-        Ok(Self {
+        let mut config = Self {
             path: path.into(),
             folder: std::path::absolute(base.join(".")).map_err(|error| files::io_error(path, &error))?,
             baseline: file.baseline.map(|baseline| base.join(baseline)),
             vectors: file.vectors.iter().map(|vectors| base.join(vectors)).collect(),
-            subjects: declared.collect(),
-        })
+            subjects: Vec::new(),
+            shared: Vec::from_iter(file.defaults.map(|defaults| (String::new(), defaults))),
+        };
+        for (group, keys) in file.groups {
+            let start = format!("{group}/");
+            let first = file.subjects.range(Spanned::new(0..0, start.clone())..).next();
+            if !first.is_some_and(|(name, _)| name.get_ref().starts_with(&start)) {
+                return Err(error_at(
+                    path,
+                    line(group.span().start),
+                    format!("the group `{group}` has no subject"),
+                )
+                .hint(format!("its subjects have names such as \"{start}encode\"")));
+            }
+            config.shared.push((start, keys));
+        }
+        let mut subjects: Vec<_> = file.subjects.into_iter().collect();
+        subjects.sort_by_key(|(name, _)| name.span().start);
+        let (mut counted, mut lines) = (0, 1);
+        for (name, own) in subjects {
+            let start = name.span().start;
+            lines += line_of(&text.as_bytes()[counted..], start - counted) - 1;
+            counted = start;
+            let declaration = config.completed(name.get_ref(), own);
+            config.subjects.push(Declared { name: name.into_inner(), line: lines, declaration });
+        }
+        Ok(config)
+    }
+
+    /// The keys of a subject with this `name`: its `own`, then those of its groups, then the defaults.
+    pub fn completed(&self, name: &str, own: Declaration) -> Declaration {
+        let inherited = self.shared.iter().rev().filter(|(start, _)| name.starts_with(start));
+        inherited.fold(own, |nearer, (_, further)| nearer.or(further))
     }
 
     /// One of its subjects, judged by `fallback` if it names no profile.

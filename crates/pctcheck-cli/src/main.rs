@@ -7,6 +7,7 @@ mod config;
 mod declaration;
 mod explain;
 mod format;
+mod init;
 mod measure;
 mod one_input;
 mod output;

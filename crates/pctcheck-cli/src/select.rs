@@ -78,13 +78,17 @@ impl Selection {
     }
 }
 
+/// The rest of a subject's `full` name, if it is in this `group`.
+pub fn within_group<'a>(group: &str, full: &'a str) -> Option<&'a str> {
+    let group = group.trim_end_matches('/');
+    let (start, rest) = full.split_at_checked(group.len())?;
+    rest.strip_prefix('/').filter(|_| start.eq_ignore_ascii_case(group))
+}
+
 /// The subjects that one NAME stands for. The project's come before the built-in ones.
 fn named(name: &str, config: Option<&Config>, fallback: Option<&str>) -> Result<Vec<Subject>> {
     let exact = |full: &str| full.eq_ignore_ascii_case(name);
-    let group = |full: &str| {
-        full.match_indices('/')
-            .any(|(slash, _)| full[..slash].eq_ignore_ascii_case(name.trim_end_matches('/')))
-    };
+    let group = |full: &str| within_group(name, full).is_some();
     let own = config.map_or(&[][..], |config| &config.subjects);
     for fits in [&(|full: &str| full == name) as &dyn Fn(&str) -> bool, &exact, &group] {
         if let Some(config) = config.filter(|_| own.iter().any(|declared| fits(&declared.name))) {

@@ -15,45 +15,49 @@ fn export(arguments: &[&str], folder: &Path) -> Output {
     command.arg("export").args(arguments).current_dir(folder).output().unwrap()
 }
 
-/// The first code block in this language.
-fn example(language: &str) -> String {
+/// The first code block whose fence ends in `mark`.
+fn example(mark: &str) -> String {
     let doc =
         fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/vectors.md")).unwrap();
-    let fence = format!("```{language}");
-    let lines = doc.lines().skip_while(|line| *line != fence).skip(1).take_while(|line| *line != "```");
+    let lines = doc
+        .lines()
+        .skip_while(|line| !(line.starts_with("```") && line.ends_with(mark)))
+        .skip(1)
+        .take_while(|line| *line != "```");
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// The example passes as it stands, and names `failing_id` once `call` is replaced by `faulty_call`.
-fn run_example(language: &str, runtime: &str, [call, faulty_call]: [&str; 2], failing_id: &str) {
-    if Command::new(runtime).arg("--version").output().is_err() {
-        return skip::skip(&format!("{runtime} is not installed"));
+/// The runner passes as it stands, and names `failing_id` once `call` is replaced by `faulty_call`.
+fn run_example(file: &str, command: &[&str], [call, faulty_call]: [&str; 2], failing_id: &str) {
+    if Command::new(command[0]).arg("--version").output().is_err() {
+        return skip::skip(&format!("{} is not installed", command[0]));
     }
     let folder = tempfile::tempdir().unwrap();
     assert!(export(&["--out", "vectors.json"], folder.path()).status.success());
     let run = |code: &str| {
-        let script = folder.path().join(format!("example.{language}"));
-        fs::write(&script, code).unwrap();
-        let output = Command::new(runtime).arg(script).current_dir(&folder).output().unwrap();
-        (output.status.success(), String::from_utf8_lossy(&output.stderr).into_owned())
+        fs::write(folder.path().join(file), code).unwrap();
+        let output =
+            Command::new(command[0]).args(&command[1..]).arg(file).current_dir(&folder).output().unwrap();
+        (output.status.success(), String::from_utf8_lossy(&output.stdout).into_owned())
     };
-    let code = example(language);
-    assert!(code.lines().count() <= 10);
-    let (passed, errors) = run(&code);
-    assert!(passed, "{errors}");
-    let (passed, errors) = run(&code.replace(call, faulty_call));
-    assert!(!passed && errors.contains(failing_id), "{errors}");
+    let code = example(&format!("file={file}"));
+    let (passed, report) = run(&code);
+    assert!(passed, "{report}");
+    let (passed, report) = run(&code.replace(call, faulty_call));
+    assert!(!passed && report.contains(failing_id), "{report}");
 }
 
 #[test]
-fn the_javascript_example_tells_right_from_wrong() {
-    let calls = ["encodeURIComponent(x)", "encodeURIComponent(x.replace(/\\p{Cs}/gu, ''))"];
-    run_example("js", "node", calls, "ecma/encodeURIComponent/high-surrogate-at-end");
+fn the_javascript_runner_tells_right_from_wrong() {
+    let calls = [": encodeURIComponent,", ": (x) => encodeURIComponent(x.replace(/\\p{Cs}/gu, '')),"];
+    let failing = "✖ ecma/encodeURIComponent/high-surrogate-at-end";
+    run_example("vectors.test.js", &["node", "--test-reporter=spec"], calls, failing);
 }
 
 #[test]
-fn the_python_example_tells_right_from_wrong() {
-    run_example("python", "python3", ["safe=\"\"", "safe=\"/\""], "rfc3986/path-segment/slash");
+fn the_python_runner_tells_right_from_wrong() {
+    let failing = "FAILED test_vectors.py::test_vector[rfc3986/path-segment/slash]";
+    run_example("test_vectors.py", &["pytest"], ["safe=\"\"", "safe=\"/\""], failing);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod bridge;
 mod builtin;
 mod cargo;
 mod crates;
+pub mod exports;
 mod fingerprint;
 mod literals;
 mod promise;

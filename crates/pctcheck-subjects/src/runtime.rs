@@ -6,6 +6,8 @@ use pctcheck::{Language, Profile, Result, Subject, Value};
 
 use crate::Spec;
 use crate::builtin::Library;
+use crate::exports::Packages;
+use crate::spec::first_installed;
 
 /// The words for a runtime on the command line and in pctcheck.toml.
 pub struct About {
@@ -36,6 +38,11 @@ pub trait Runtime: Sync {
     /// Its flags and its errors.
     fn about(&self) -> &'static About;
 
+    /// The program that runs or builds a subject which names no interpreter.
+    fn usual_program(&self) -> String {
+        first_installed(self.about().programs).into()
+    }
+
     /// Builds the adapter of `spec` if need be, and says how to start it.
     fn launch(&self, spec: &Spec, takes: Takes) -> Result<Launch>;
 
@@ -52,6 +59,11 @@ pub trait Runtime: Sync {
     /// Its libraries in the survey.
     fn builtin(&self) -> &'static [Library] {
         &[]
+    }
+
+    /// How `pctcheck init` finds its functions, if it can.
+    fn packages(&self) -> Option<&'static dyn Packages> {
+        None
     }
 
     /// Whether this machine has all that `spec` needs.

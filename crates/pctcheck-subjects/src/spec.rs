@@ -130,7 +130,7 @@ impl Spec {
 
     /// Its interpreter, or the runtime's usual program.
     pub(crate) fn tool(&self) -> Result<Launch> {
-        let usual = || vec![first_installed(self.runtime.about().programs).into()];
+        let usual = || vec![self.runtime.usual_program()];
         self.run(self.interpreter.as_deref().map_or_else(|| Ok(usual()), words)?)
     }
 

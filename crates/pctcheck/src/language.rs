@@ -76,7 +76,7 @@ impl Languages {
     }
 
     /// `error` with the remedy for what it says, if one is known.
-    pub(crate) fn with_hint(&self, error: Error) -> Error {
+    pub fn with_hint(&self, error: Error) -> Error {
         match self.iter().flat_map(|it| it.hints).find(|(sign, _)| error.message.contains(sign)) {
             Some((_, hint)) if error.hint.is_none() => error.hint(*hint),
             _ => error,

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pctcheck::fuzzing::{Folder, Plan, fuzz};
 use pctcheck::report::{command_line, show};
@@ -14,6 +14,8 @@ use crate::run::{NotRun, Run};
 use crate::select::Selection;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// One Ctrl-C arrives from the terminal, and within this time again from each launcher, such as npx.
+const SAME_SIGNAL: Duration = Duration::from_millis(300);
 
 /// Fuzz functions against their profiles, and report only what is new
 #[derive(clap::Args)]
@@ -64,8 +66,10 @@ pub fn run(args: Args) -> Result<Exit> {
     let accepted = Accepted::find(&selected, args.baseline.as_deref(), false)?;
     let mut folder = Folder::open(&args.out)?;
     // The first signal ends the run with a report. A second one ends it at once.
-    let on_signal = || {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+    let mut first = None;
+    let on_signal = move || {
+        INTERRUPTED.store(true, Ordering::Relaxed);
+        if first.get_or_insert_with(Instant::now).elapsed() > SAME_SIGNAL {
             std::process::exit(Exit::Trouble as i32);
         }
     };

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use pctcheck::files::{self, FORMAT_VERSION, to_json};
-use pctcheck::identify::{Identity, identify};
+use pctcheck::identify::{Identity, Look, identify};
 use pctcheck::profile::PROFILES;
 use pctcheck::report::text::Text;
 use pctcheck::report::{command_line, show};
@@ -54,7 +54,7 @@ pub fn identity(selection: &Selection) -> Result<Identity> {
             Some(id) => vec![under(id)?],
             None => PROFILES.iter().filter_map(|profile| under(profile.id).ok()).collect(),
         };
-        identify(subject, candidates)
+        identify(subject, selection.name.as_deref().unwrap_or_default(), candidates, Look::Close)
     };
     let others = ["common/form-serialize", "rfc8187/decode", "whatwg/data-url"];
     attempt("property/no-crash")
@@ -62,14 +62,20 @@ pub fn identity(selection: &Selection) -> Result<Identity> {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let identity = identity(&args.selection)?;
+    let path = args.selection.config.as_deref().unwrap_or(Path::new(config::FILE_NAME));
+    let mut selection = args.selection.clone();
+    // It is identified as it will be checked.
+    if let (true, Some(name), Some(text)) = (args.save, &selection.name, files::read_if_present(path)?) {
+        selection.declaration = Config::parse(path, &text)?.completed(name, selection.declaration);
+    }
+    let identity = identity(&selection)?;
     let declaration =
         Declaration { profile: Some(identity.profile.into()), ..args.selection.declaration.clone() };
     let own_name = Some(&*identity.subject).filter(|_| !declaration.has_code());
     let name = args.selection.name.as_deref().or(own_name).unwrap_or("my-function");
     let section = declaration.section(name);
     if args.save {
-        save(args.selection.config.as_deref().unwrap_or(Path::new(config::FILE_NAME)), name, &section)?;
+        save(path, name, &section)?;
     }
     match args.format {
         PlainFormat::Text => {

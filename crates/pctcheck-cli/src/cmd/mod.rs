@@ -12,6 +12,7 @@ mod explain;
 mod export;
 mod fuzz;
 mod identify;
+mod init;
 mod list;
 mod schema;
 mod survey;
@@ -38,6 +39,7 @@ macro_rules! verbs {
 }
 
 verbs! {
+    Init => init,
     Check => check,
     Survey => survey,
     Identify => identify,

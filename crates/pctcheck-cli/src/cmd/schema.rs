@@ -34,7 +34,9 @@ fn config() -> String {
     let mut schema: Value =
         serde_json::from_str(include_str!("../../schemas/config.json")).expect("it is JSON");
     let subject = &mut schema["$defs"]["declaration"];
-    subject["oneOf"] = RUNTIMES.iter().map(|runtime| json!({"required": [runtime.about().key]})).collect();
+    // It may have no runtime's key and inherit one, but never has two.
+    let keys = Vec::from_iter(RUNTIMES.iter().map(|runtime| json!({"required": [runtime.about().key]})));
+    subject["oneOf"] = keys.iter().cloned().chain([json!({"not": {"anyOf": keys}})]).collect();
     for about in RUNTIMES.iter().map(|runtime| runtime.about()) {
         subject["properties"][about.key] = json!({"description": about.help, "type": "string"});
         for setting in about.settings {

@@ -29,6 +29,11 @@ fn setting_keys() -> impl Iterator<Item = &'static str> {
 }
 
 impl Code {
+    /// An `expression` for the runtime with this `key`.
+    pub fn of(key: &'static str, expression: &str) -> Self {
+        Self { expressions: [(key, expression.into())].into(), ..Self::default() }
+    }
+
     pub fn is_given(&self) -> bool {
         !self.expressions.is_empty()
     }

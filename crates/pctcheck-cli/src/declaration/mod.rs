@@ -12,7 +12,7 @@ use pctcheck_subjects::Spec;
 use serde::{Deserialize, Deserializer, Serialize};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
-use self::code::Code;
+pub use self::code::Code;
 
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
 #[serde(remote = "Self", default, rename_all = "kebab-case")]
@@ -118,6 +118,11 @@ fn variables<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Erro
     })
 }
 
+/// `text` as a TOML string on one line.
+pub fn basic_string(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
+}
+
 fn via(text: &str) -> Result<Via, serde::de::value::Error> {
     Via::deserialize(serde::de::value::StrDeserializer::new(&text.to_lowercase()))
 }
@@ -151,6 +156,14 @@ impl Declaration {
     pub fn without_code(&self) -> Self {
         let (code, setup, bytes, interpreter, env, folder) = Default::default();
         Self { code, setup, bytes, interpreter, env, folder, ..self.clone() }
+    }
+
+    /// Its own keys, and those of `other` that it lacks. Variables add up.
+    pub fn or(&self, other: &Self) -> Self {
+        let mut table = other.table();
+        table.extend(self.table());
+        let keys: Self = table.try_into().expect("each key came from a declaration");
+        Self { env: [&other.env[..], &self.env].concat(), ..keys }
     }
 
     /// The subject that it declares, judged by `fallback` if it names no profile.
@@ -216,20 +229,23 @@ impl Declaration {
         Ok(subject)
     }
 
-    /// Its section of pctcheck.toml. Each string is on one line, where a change of line ends cannot alter it.
+    /// Its section of pctcheck.toml.
     pub fn section(&self, name: &str) -> String {
+        format!("[subjects.{}]\n{}", name.to_toml_key(), self.lines())
+    }
+
+    /// Its keys as TOML. Each string is on one line, where a change of line ends cannot alter it.
+    pub fn lines(&self) -> String {
         fn written(value: &toml::Value) -> String {
             match value {
-                toml::Value::String(text) => TomlStringBuilder::new(text).as_basic().to_toml_value(),
+                toml::Value::String(text) => basic_string(text),
                 toml::Value::Array(items) => {
                     format!("[{}]", items.iter().map(written).collect::<Vec<_>>().join(", "))
                 }
                 other => other.to_string(),
             }
         }
-        let lines: String =
-            self.table().iter().map(|(key, value)| format!("{key} = {}\n", written(value))).collect();
-        format!("[subjects.{}]\n{lines}", name.to_toml_key())
+        self.table().iter().map(|(key, value)| format!("{key} = {}\n", written(value))).collect()
     }
 
     /// The keys that are set.

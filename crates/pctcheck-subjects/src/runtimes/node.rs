@@ -5,6 +5,7 @@ use pctcheck::value::Takes;
 use pctcheck::{Language, Profile, Result, Value};
 
 use crate::builtin::{Function, Library};
+use crate::exports::{self, Packages};
 use crate::promise::{conforms, nearest};
 use crate::{About, Runtime, Spec, literals, source};
 
@@ -80,6 +81,10 @@ impl Runtime for Node {
             functions,
         )];
         &LIBRARIES
+    }
+
+    fn packages(&self) -> Option<&'static dyn Packages> {
+        Some(&exports::node::Npm)
     }
 
     fn libraries(&self, spec: &Spec, _: &Profile) -> Result<Vec<String>> {

@@ -5,7 +5,9 @@ use pctcheck::value::Takes;
 use pctcheck::{Language, Profile, Result, Value};
 
 use crate::builtin::{Function, Library};
+use crate::exports::{self, Packages};
 use crate::promise::{conforms, nearest};
+use crate::spec::first_installed;
 use crate::{About, Runtime, Spec, literals, source};
 
 #[rustfmt::skip]
@@ -17,7 +19,7 @@ const PYTHON: Language = Language {
         "ModuleNotFoundError", "StopIteration", "SystemExit",
     ],
     hints: &[
-        ("No module named", "the python3 on PATH runs it: activate the virtual environment that has the package, or name its python with --interpreter"),
+        ("No module named", "it runs in the environment where pip installed pctcheck, or else in the python3 on PATH: install the package there, activate its virtual environment, or name its python with --interpreter"),
         ("has no attribute", "check the name, and import a submodule in full in --setup"),
         ("is not defined", "the input is `x`; import any other name in --setup"),
     ],
@@ -32,11 +34,15 @@ impl Runtime for Python {
     fn about(&self) -> &'static About {
         &About {
             key: "python",
-            help: "A Python expression over `x`, run by the python3 on PATH",
+            help: "A Python expression over `x`",
             programs: PROGRAMS,
             settings: &[],
             language: Some(&PYTHON),
         }
+    }
+
+    fn usual_program(&self) -> String {
+        python_of_the_wheel().unwrap_or_else(|| first_installed(PROGRAMS).into())
     }
 
     fn launch(&self, spec: &Spec, _: Takes) -> Result<Launch> {
@@ -65,6 +71,10 @@ impl Runtime for Python {
         &LIBRARIES
     }
 
+    fn packages(&self) -> Option<&'static dyn Packages> {
+        Some(&exports::python::Modules)
+    }
+
     fn libraries(&self, spec: &Spec, _: &Profile) -> Result<Vec<String>> {
         let arguments = ["-Bc", include_str!("../source/libraries.py"), &spec.setup, spec.expression()];
         Ok(build::run(&spec.tool()?.with(arguments))?.lines().map(String::from).collect())
@@ -77,6 +87,16 @@ impl Runtime for Python {
     fn program(&self, spec: &Spec, profile: &Profile, input: &Value) -> Option<Program> {
         Some(source::python(spec, profile, input))
     }
+}
+
+/// The Python of the environment in which a wheel has installed this program.
+fn python_of_the_wheel() -> Option<String> {
+    let program = std::env::current_exe().ok()?.canonicalize().ok()?;
+    let (scripts, prefix) = (program.parent()?, program.parent()?.parent()?);
+    // Any other copy in /usr/local/bin also has a python beside it. Only the wheel installs this file.
+    prefix.join("share/pctcheck/environment").exists().then_some(())?;
+    let python = which::which_in(PROGRAMS[0], std::env::join_paths([scripts, prefix]).ok(), prefix).ok()?;
+    python.into_os_string().into_string().ok()
 }
 
 // urllib.parse cites RFC 3986 and disclaims the WHATWG standard.

@@ -78,6 +78,8 @@ pub struct Fitted {
     /// Whether the quick sweeps have been sampled, as they are before the first search.
     has_sampled: bool,
     searches: [usize; 2],
+    /// How many searches may go to wrong answers. Further faults are then marked as unexplained.
+    pub most_searches: usize,
     /// The allowed answers that no departure was found for.
     unfitted_choices: HashSet<Vec<u8>>,
     /// The kinds of token whose unexplained answer has had a search of its own.
@@ -112,6 +114,7 @@ impl Fitted {
         let (parts, evidence, searches, unfitted_choices, searched_alone, revision) = Default::default();
         Self {
             is_pinned: false,
+            most_searches: MOST_SEARCHES[0],
             reference,
             parts,
             evidence,
@@ -395,7 +398,7 @@ impl Fitted {
             }
         };
         let is_slow = outline.is_long || outline.classes.len() + outline.letters.len() > MOST_HASTY_TOKENS;
-        self.searches[0] < MOST_SEARCHES[0] && !is_hopeless && !(is_slow && self.care == Care::Hasty)
+        self.searches[0] < self.most_searches && !is_hopeless && !(is_slow && self.care == Care::Hasty)
     }
 
     /// Adds `part` before or after the others of its kind.

@@ -1,24 +1,45 @@
 //! Finding the profile that a function is nearest to, and how it differs.
 
+mod name;
 mod size;
 mod suggestion;
 
 use serde::Serialize;
 
+pub use self::name::words;
 use self::size::Candidate;
 pub use self::suggestion::Suggestion;
-use crate::check::{Options, check};
+use crate::check::{Options, check_running};
 use crate::envelope::Envelope;
 use crate::examiner::{Case, Examiner};
 use crate::inputs::Depth;
 use crate::nearest::{distance, ranking, sample, standard_profiles, witnesses};
 use crate::profile::{Contract, Role};
 use crate::report::{Finding, show};
+use crate::runner::Runner;
+use crate::triage::Triage;
 use crate::value::{Takes, Value, pairs};
 use crate::{Error, Profile, Result, Subject};
 
 /// How many profiles a model is fitted under, at least and at most.
 const FITTED: [usize; 2] = [3, 6];
+
+/// How long the causes of a function with many faults are searched for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Look {
+    /// As in a check.
+    Close,
+    /// Long enough for its first few.
+    Brief,
+}
+
+impl Look {
+    fn limit(self, triage: &mut Triage) {
+        if self == Self::Brief {
+            triage.fitted.most_searches = 8;
+        }
+    }
+}
 
 /// What a function is.
 #[derive(Debug, Serialize)]
@@ -44,8 +65,8 @@ pub struct Identity {
 }
 
 /// Names the one of `profiles` under which `subject` needs the smallest model. The subject's own profile only says
-/// what kind of input it takes.
-pub fn identify(subject: &Subject, mut profiles: Vec<Profile>) -> Result<Identity> {
+/// what kind of input it takes. The function's `name` decides among profiles that fit about equally.
+pub fn identify(subject: &Subject, name: &str, mut profiles: Vec<Profile>, look: Look) -> Result<Identity> {
     let mut probe = subject.clone();
     let neutral = match subject.profile.takes() {
         _ if subject.profile.has_a_prefix() => subject.profile.id(),
@@ -66,15 +87,20 @@ pub fn identify(subject: &Subject, mut profiles: Vec<Profile>) -> Result<Identit
     let all = ranking(&examiner, standard_profiles(), &cases);
     // A property says too little about a function.
     profiles.retain(|profile| is_given || profile.role() != Role::Property);
-    let mut fitted = smallest_first(&probe, &mut examiner, profiles, &cases)?.into_iter();
+    let mut fitted = smallest_first(&probe, name, &mut examiner, profiles, &cases, look)?.into_iter();
     let nearest = fitted.next().ok_or_else(|| Error::new("no case could run").at(&subject.name))?;
 
     probe.profile = nearest.profile.clone();
-    let report = check(&probe, Options { depth: Depth::Quick, ..Options::default() });
+    let options = Options { depth: Depth::Quick, ..Options::default() };
+    let report = Runner::start(&probe, options.jobs).and_then(|mut runner| {
+        look.limit(&mut runner.triage);
+        check_running(&mut runner, options)
+    });
     let explained = |error: Error| {
+        let error = error.at(&subject.name);
         if is_given { error } else { error.hint("it is near no profile: check the expression") }
     };
-    let findings = report.map_err(explained)?.findings;
+    let findings = report.map_err(explained)?.0.findings;
     let meets = |profile: &Profile, findings: &[Finding]| {
         distance(profile, strings, &witnesses(&examiner, findings)).is_none_or(|(_, conforms)| conforms)
     };
@@ -117,19 +143,25 @@ fn converts(case: &Case, envelope: Envelope) -> bool {
         (text(&case.answer), pct_codec::decode(&case.input[envelope.text_span(&case.input)]));
     let value = pairs::halves(&plain, b'=').1.filter(|value| !value.is_empty()).unwrap_or(&plain);
     escapes(&answer) > escapes(&case.input)
-        || escapes(&answer) < escapes(&case.input) && answer.ends_with(value)
+        || escapes(&answer) < escapes(&case.input)
+            && answer.len() < case.input.len()
+            && answer.ends_with(value)
 }
 
 /// Those of `profiles` that a model was fitted under, by its size.
 fn smallest_first(
     subject: &Subject,
+    name: &str,
     examiner: &mut Examiner,
     profiles: Vec<Profile>,
     cases: &[Case],
+    look: Look,
 ) -> Result<Vec<Candidate>> {
     let near = ranking(examiner, profiles.into_iter(), cases).into_iter();
-    let mut all =
-        Vec::from_iter(near.filter_map(|(.., profile)| Candidate::of(profile, examiner.strings, cases)));
+    let words = words(name);
+    let candidate =
+        |profile: Profile| Candidate::of(name::sign(&words, profile.id()), profile, examiner.strings, cases);
+    let mut all = Vec::from_iter(near.filter_map(|(.., profile)| candidate(profile)));
     all.sort_by_key(|it| (it.fails_on_letters, it.guess));
     all.truncate(all.iter().filter(|it| !it.fails_on_letters).count().max(1));
     let mut fitted: Vec<Candidate> = Vec::new();
@@ -137,7 +169,7 @@ fn smallest_first(
         let smallest = fitted.iter().map(|it| it.size).min().unwrap_or(usize::MAX);
         let is_enough = fitted.len() >= FITTED[0] || fitted.iter().any(|it| it.conforms);
         if fitted.len() < FITTED[1] && (candidate.size < smallest || !is_enough) {
-            candidate.fit(subject, examiner, cases)?;
+            candidate.fit(subject, examiner, cases, look)?;
             fitted.push(candidate);
         }
     }

@@ -1,5 +1,7 @@
 //! How large a model a function needs under one profile.
 
+use super::Look;
+use super::name::Sign;
 use crate::alphabet::escaped;
 use crate::examiner::{Case, Examiner};
 use crate::nearest::verdict;
@@ -18,10 +20,12 @@ const WRONG_ANSWERS: usize = 2;
 const FULL_PRICE_CHARACTERS: usize = 4;
 /// A wrong answer for a character beyond ASCII stands for this many, as few of those are asked.
 const NON_ASCII: usize = 4;
-/// What it pays more for a raw `%`, which tells that an encoder is for URLs and not for data.
-const RAW_PERCENT: usize = 6;
+/// What it pays more for a raw `%` or `#`, which tells that an encoder is for URLs and not for data.
+const RAW_IN_URLS: usize = 6;
 /// A decoder that leaves `%25` makes an IRI, not data.
 const ESCAPED_PERCENT: usize = 400;
+/// What it pays if no word of the function's name points to the profile.
+const UNNAMED: usize = 12;
 
 /// A profile that a function might have.
 pub struct Candidate {
@@ -81,7 +85,7 @@ fn differing<'a>(profile: &Profile, strings: Strings, cases: &'a [Case]) -> Vec<
 
 impl Candidate {
     /// With what the sampled `cases` show of single characters.
-    pub fn of(profile: Profile, strings: Strings, cases: &[Case]) -> Option<Self> {
+    pub fn of(sign: Sign, profile: Profile, strings: Strings, cases: &[Case]) -> Option<Self> {
         let (mut all, mut wrong, mut counts) = (Contract::default(), Contract::default(), [0; 2]);
         let before = differing(&profile, strings, cases);
         for c in (0..0x80).map(char::from) {
@@ -92,8 +96,9 @@ impl Candidate {
             counts[usize::from(is_wrong)] += 1;
         }
         let cost = |at: usize| CHARACTER[at] * (counts[at] + counts[at].min(FULL_PRICE_CHARACTERS)) / 2;
-        let mut size = cost(0) + cost(1);
-        size += RAW_PERCENT * usize::from(wrong.keeps.contains('%'));
+        // Where the name says what a function is for, its choices say little against that.
+        let mut size = cost(0) / if matches!(sign, Sign::Clear | Sign::Some) { 3 } else { 1 } + cost(1);
+        size += RAW_IN_URLS * wrong.keeps.matches(['%', '#']).count();
         let leaves_percent = |case: &Case| case.input == b"%25" && case.answer.data() == Some(b"%25");
         size += ESCAPED_PERCENT
             * usize::from(profile.role() == Role::Decodes && cases.iter().any(leaves_percent));
@@ -122,6 +127,13 @@ impl Candidate {
         };
         let (makes_choices, conforms) =
             (before.iter().any(is_choice), before.iter().all(|it| it.1 == Verdict::Allowed));
+        size += match sign {
+            Sign::Clear | Sign::Unknown => 0,
+            Sign::Some => UNNAMED / 4,
+            Sign::None if conforms && !makes_choices => UNNAMED / 3,
+            Sign::None => UNNAMED,
+            Sign::Against => 3 * UNNAMED,
+        };
         Some(Self {
             profile,
             adjusted,
@@ -135,7 +147,13 @@ impl Candidate {
     }
 
     /// Adds the causes of the wrong answers that are left. `examiner` runs `subject`.
-    pub fn fit(&mut self, subject: &Subject, examiner: &mut Examiner, cases: &[Case]) -> Result<()> {
+    pub fn fit(
+        &mut self,
+        subject: &Subject,
+        examiner: &mut Examiner,
+        cases: &[Case],
+        look: Look,
+    ) -> Result<()> {
         let left = differing(&self.adjusted, examiner.strings, cases).into_iter();
         let inputs =
             Vec::from_iter(left.filter(|it| it.1 > Verdict::Allowed).map(|(case, _)| case.input.clone()));
@@ -144,6 +162,7 @@ impl Candidate {
         }
         let own = std::mem::replace(&mut examiner.profile, self.adjusted.clone());
         let mut triage = Triage::new(subject, examiner, Care::Instant);
+        look.limit(&mut triage);
         let wrong = triage.ask(examiner, inputs)?;
         triage.explain(examiner, wrong)?;
         let causes =

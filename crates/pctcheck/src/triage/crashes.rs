@@ -187,10 +187,12 @@ impl Crashes {
         while cases.len() < inputs.len() && !self.is_out_of_restarts() {
             cases.extend(examiner.ask(inputs[cases.len()..].iter().take(8).cloned())?);
             if let Some(fatal) = cases.last().filter(|case| case.answer.is_fatal()) {
-                self.charge_restart(fatal);
                 if wanted(fatal) {
+                    // While a hang is shrunk, the timeout is short.
+                    self.restarts = self.restarts.saturating_sub(1 + usize::from(fatal.answer.is_hang()));
                     break;
                 }
+                self.charge_restart(fatal);
                 self.queue.push(fatal.clone());
             }
         }
