@@ -1,6 +1,5 @@
 #!/usr/bin/env node
-// Runs the binary of this platform's package, and ends as that does.
-const { spawn } = require("node:child_process");
+// Becomes the binary of this platform's package, so signals and the exit status are that one's.
 
 /** @param {string} message @returns {never} */
 function fail(message) {
@@ -20,16 +19,11 @@ function binary() {
   }
 }
 
-/** @type {NodeJS.Signals[]} */
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
-// On Windows the console tells the child itself, and kill() would end it at once.
-for (const signal of SIGNALS) process.on(signal, () => process.platform === "win32" || child.kill(signal));
-const child = spawn(binary(), process.argv.slice(2), { stdio: "inherit" });
-child.on("error", (error) => fail(`cannot start pctcheck: ${error.message}`));
-child.on("exit", (status, signal) => {
-  if (signal === null) process.exit(status);
-  // Node ignores a few signals, and then ends with the status that a shell would give.
-  process.exitCode = 128 + require("node:os").constants.signals[signal];
-  process.removeAllListeners(signal);
-  process.kill(process.pid, signal);
-});
+const [program, words] = [binary(), process.argv.slice(2)];
+if (process.platform !== "win32") process.execve?.(program, [program, ...words], process.env);
+
+// Windows cannot replace a process. There the console gives Ctrl-C to the child itself.
+process.on("SIGINT", () => {});
+const { status, error } = require("node:child_process").spawnSync(program, words, { stdio: "inherit" });
+if (error) fail(`cannot start pctcheck: ${error.message}`);
+process.exit(status ?? 2);

@@ -1,11 +1,13 @@
-//! Installs each release in corpus/known-bugs.json and measures whether `pctcheck check` shows and gates its bug.
+//! Installs each release in corpus/known-bugs.json and http-bugs.json, and measures whether `pctcheck check` shows and gates its bug.
 //!
-//! `cargo bench --bench known_bugs [-- PART-OF-AN-ID]`. It needs npm, pip and cargo, and their registries.
+//! `cargo bench --bench known_bugs [-- [--depth=D] [PART-OF-AN-ID-OR-A-PROFILE]]`. It needs npm, pip and cargo, their
+//! registries, and python3.6 for two old servers.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
+use pctcheck::report::command_line;
 use pctcheck::subject::{Launch, build};
 use pctcheck::{Profile, Result, Value, files};
 use pctcheck_subjects::{Spec, runtime};
@@ -22,11 +24,17 @@ struct Bug {
     /// Its contract, as flags.
     #[serde(default)]
     flags: Vec<String>,
-    /// Further arguments of `pip install`.
+    /// Further arguments of `pip install` or `npm install`.
     #[serde(default)]
     install: Vec<String>,
     setup: String,
+    /// An expression, or else the source of a server.
+    #[serde(alias = "app")]
     call: String,
+    python: Option<String>,
+    /// Over HTTP, the input that shows it and the level that it must get there.
+    input: serde_json::Value,
+    verdict: Option<String>,
     kind: String,
 }
 
@@ -40,6 +48,8 @@ struct Report {
 struct Shown {
     #[serde(default)]
     cause: String,
+    #[serde(default)]
+    level: String,
     input: Value,
     actual: Value,
 }
@@ -114,26 +124,29 @@ impl<'a> Release<'a> {
         let base = |key| {
             runtime(key).map(|runtime| Spec { setup: bug.setup.clone(), ..Spec::new(runtime, &bug.call) })
         };
+        let is_server = Profile::named(&bug.profile)?.hop().is_some_and(|hop| !hop.is_client());
+        let served = |program: &str, flag: &str| {
+            runtime("serve").map(|runtime| Spec::new(runtime, &command_line([program, flag, &bug.call])))
+        };
+        let more = bug.install.iter().map(String::as_str);
         let spec = match &*bug.ecosystem {
             "npm" => {
-                let folder = into_cache(&[
-                    "npm",
-                    "install",
-                    "--ignore-scripts",
-                    "--no-audit",
-                    &format!("{package}@{version}"),
-                ])?;
-                Spec { folder: Some(folder), ..base("node")? }
+                let release = format!("{package}@{version}");
+                let command = ["npm", "install", "--ignore-scripts", "--no-audit", &release];
+                let folder = into_cache(&Vec::from_iter(command.into_iter().chain(more)))?;
+                Spec { folder: Some(folder), ..if is_server { served("node", "-e")? } else { base("node")? } }
             }
             "pypi" => {
                 // The C extensions of old releases no longer compile, and each has a pure Python twin.
                 let pure = format!("{}_NO_EXTENSIONS=1", package.to_uppercase());
-                let release = format!("{package}=={version}");
-                let mut command =
-                    vec!["env", &pure, "python3", "-m", "pip", "install", "--target=.", &release];
-                command.extend(bug.install.iter().map(String::as_str));
-                let folder = into_cache(&command)?;
-                Spec { folder: Some(folder), ..base("python")? }
+                let (python, release) =
+                    (bug.python.as_deref().unwrap_or("python3"), format!("{package}=={version}"));
+                let command = ["env", &pure, python, "-m", "pip", "install", "--target=.", &release];
+                let folder = into_cache(&Vec::from_iter(command.into_iter().chain(more)))?;
+                Spec {
+                    folder: Some(folder),
+                    ..if is_server { served(python, "-c")? } else { base("python")? }
+                }
             }
             _ => Spec { settings: [("crate", vec![format!("{package}@{version}")])].into(), ..base("rust")? },
         };
@@ -148,6 +161,14 @@ impl<'a> Release<'a> {
         arguments.extend(self.bug.flags.iter().map(String::as_str));
         arguments.extend(self.spec.settings.values().flatten().flat_map(|name| ["--crate", name]));
         check(self.spec.folder.as_deref().unwrap_or(Path::new(".")), &[&arguments, more].concat())
+    }
+
+    /// The cause that it shows on the bug's own input, if that has the level which the list gives.
+    fn shows_as_listed(&self, verdict: &str) -> Option<String> {
+        let (status, report) = self.check(&["--input-json", &self.bug.input.to_string()]);
+        let level = if verdict == "declared" { "must" } else { verdict };
+        let finding = report.findings.into_iter().find(|finding| finding.level == level);
+        finding.map(|it| it.cause).or((status == 0 && verdict == "choice").then(|| "a choice".into()))
     }
 
     /// The buggy release's findings and choices on which this release is right, or chooses otherwise. `own` is
@@ -186,6 +207,7 @@ fn check(folder: &Path, arguments: &[&str]) -> (i32, Report) {
     let output = command
         .current_dir(folder)
         .args(["check", "--format=json"])
+        .args(std::env::args().filter(|argument| argument.starts_with("--depth=")))
         .args(arguments)
         .output()
         .expect("it starts");
@@ -209,15 +231,22 @@ impl Score {
 
 fn main() -> Result<ExitCode> {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let list = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../corpus/known-bugs.json");
-    let bugs: Vec<Bug> = files::parse_json(&list, &files::read(&list)?)?;
+    let mut bugs = Vec::new();
+    for name in ["known-bugs.json", "http-bugs.json"] {
+        let list = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../corpus").join(name);
+        bugs.extend(files::parse_json::<Vec<Bug>>(&list, &files::read(&list)?)?);
+    }
     let scratch = tempfile::tempdir().expect("a temporary folder");
     let [mut shown, mut gated, mut kind, mut quiet] = <[Score; 4]>::default();
     let (mut most_findings, mut slowest) = (0, 0f64);
     println!("| Bug | Shown | As | Gated | Findings | Seconds |\n| --- | --- | --- | --- | --- | --- |");
-    for bug in bugs.iter().filter(|bug| bug.id.contains(&filter)) {
+    for bug in bugs.iter().filter(|bug| bug.id.contains(&filter) || bug.profile.contains(&filter)) {
         let buggy = Release::install(bug, &bug.buggy)?;
-        buggy.spec.subject(None, Profile::named(&bug.profile)?)?.start()?;
+        // That builds it, outside the time.
+        let listed = bug.verdict.as_ref().map(|verdict| buggy.shows_as_listed(verdict));
+        if listed.is_none() {
+            buggy.spec.subject(None, Profile::named(&bug.profile)?)?.start()?;
+        }
         let started = Instant::now();
         let (_, report) = buggy.check(&[]);
         let seconds = started.elapsed().as_secs_f64();
@@ -227,16 +256,14 @@ fn main() -> Result<ExitCode> {
             let baseline = format!("--baseline={}", scratch.path().join(&bug.id).display());
             let (_, own) = fixed.check(&[&baseline, "--update-baseline"]);
             let gates = (fixed.check(&[&baseline]).0, buggy.check(&[&baseline]).0) == (0, 1);
-            let cause = fixed.mends(&report, &own);
+            let cause = fixed.mends(&report, &own).filter(|_| listed != Some(None));
             (shown.add(cause.is_some()), cause, gated.add(gates))
         } else {
             let causes =
                 KINDS.iter().find(|(kind, _)| *kind == bug.kind).map_or(&[][..], |(_, causes)| causes);
-            let cause = report
-                .findings
-                .iter()
-                .map(|finding| finding.cause.clone())
-                .find(|cause| causes.contains(&&**cause));
+            let cause = report.findings.iter().map(|finding| finding.cause.clone()).find(|cause| {
+                causes.contains(&&**cause) || listed.as_ref().is_some_and(|it| it.as_ref() == Some(cause))
+            });
             (kind.add(cause.is_some()), cause, "no fix")
         };
         println!(

@@ -123,12 +123,19 @@ impl CheckMeter {
         };
         self.meter.show(done, &doing);
         if left > LONG_WAIT && !self.has_warned.swap(true, Relaxed) {
-            let hint = match self.depth {
-                Depth::Quick => "this is --depth quick, the least; --jobs N runs more copies at once".into(),
-                depth => format!(
-                    "--depth quick asks {} in place of {}",
-                    show::count(check.cases(Depth::Quick), "case"),
-                    show::count(check.cases(depth), "case")
+            let lesser = [(Depth::Quick, "quick"), (Depth::Small, "small")].into_iter();
+            let hint = match lesser
+                .map(|(depth, name)| (check.cases(depth), name))
+                .find(|it| 2 * it.0 < check.cases(self.depth))
+            {
+                None => {
+                    "no depth asks fewer cases; --jobs N runs more copies of a function or a client at once"
+                        .into()
+                }
+                Some((cases, name)) => format!(
+                    "--depth {name} asks {} in place of {}",
+                    show::count(cases, "case"),
+                    show::count(check.cases(self.depth), "case")
                 ),
             };
             self.meter.note(&format!("{}\nhint: {hint}", line(done, &doing)));

@@ -12,6 +12,7 @@ use crate::progress::CheckMeter;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum DepthArg {
+    Small,
     Quick,
     Default,
     Deep,
@@ -109,7 +110,7 @@ impl Run {
         let cores = effort.jobs.map_or_else(rayon::current_num_threads, usize::from);
         let jobs = (cores / subjects.len().max(1))
             .clamp(1, effort.jobs.map_or_else(pctcheck::default_jobs, usize::from));
-        let depth = [Depth::Quick, Depth::Default, Depth::Deep][effort.depth as usize];
+        let depth = [Depth::Small, Depth::Quick, Depth::Default, Depth::Deep][effort.depth as usize];
         let (meter, count) = (CheckMeter::new(&subjects, depth), subjects.len());
         let check = |(index, subject): (usize, &Subject)| {
             let outcome = pctcheck::check(

@@ -42,24 +42,20 @@ fn can_run(name: &str) -> bool {
     false
 }
 
-/// A subject's result, if it can run here and its version starts with `version`.
-fn result(name: &str, version: &str) -> Option<&'static Value> {
-    let find = || items(&SURVEY["results"]).iter().find(|result| result["subject"] == name).expect(name);
-    can_run(name).then(find).filter(|result| text(&result["subject_version"]).starts_with(version))
+/// A subject's result, if it can run here.
+fn result(name: &str) -> Option<&'static Value> {
+    can_run(name)
+        .then(|| items(&SURVEY["results"]).iter().find(|result| result["subject"] == name).expect(name))
 }
 
 /// Asserts that some example of some finding fits, given its input and its actual answer.
 #[track_caller]
-fn assert_shows(name: &str, version: &str, fits: impl Fn(&Value, &Value) -> bool) {
-    let Some(result) = result(name, version) else { return };
+fn assert_shows(name: &str, fits: impl Fn(&Value, &Value) -> bool) {
+    let Some(result) = result(name) else { return };
     let findings = items(&result["findings"]);
     let more = findings.iter().filter_map(|finding| finding["more"].as_array()).flatten();
     let shown = findings.iter().chain(more).any(|example| fits(&example["input"], &example["actual"]));
     assert!(shown, "{name}: {findings:#?}");
-}
-
-fn is_error(answer: &Value, class: &str) -> bool {
-    text(&answer["error"]).starts_with(class)
 }
 
 #[test]
@@ -91,7 +87,7 @@ fn the_reference_is_held_to_the_vectors_and_not_to_itself() {
 #[test]
 fn functions_that_write_the_same_have_the_same_profile() {
     for name in ["python/quote_plus", "go/QueryEscape", "ruby/CGI.escape"] {
-        let Some(result) = result(name, "") else { continue };
+        let Some(result) = result(name) else { continue };
         assert_eq!(
             (&result["profile"], &result["findings"]),
             (&json!("common/form-encode"), &json!([])),
@@ -112,15 +108,25 @@ fn no_encoder_is_said_to_decode() {
 #[test]
 fn what_breaks_a_functions_own_documentation_is_a_finding() {
     for name in ["java/URLDecoder", "ruby/CGI.unescape"] {
-        assert!(result(name, "").is_none_or(|result| result["claim"] == "conforms"), "{name}");
+        assert!(result(name).is_none_or(|result| result["claim"] == "conforms"), "{name}");
     }
-    assert_shows("java/URLDecoder", "java 17.", |input, actual| {
-        ["%+", "%-"].iter().any(|signed| text(input).starts_with(signed)) && text(actual).len() == 1
-    });
-    assert_shows("ruby/CGI.unescape", "ruby 3.1.", |input, actual| {
-        text(input).ends_with("%+") && text(actual).ends_with("%+")
-    });
-    let documented = result("php/parse_str", "").map(|result| result["findings"].to_string());
+    let folder = tempfile::tempdir().unwrap();
+    let signed = folder.path().join("Signed.java");
+    let source = r#"class Signed { public static void main(String[] none) throws Exception {
+        try { System.out.print(java.net.URLDecoder.decode("%+1", "UTF-8").length() == 1); }
+        catch (IllegalArgumentException refused) { System.out.print(false); } } }"#;
+    fs::write(&signed, source).unwrap();
+    if can_run("java/URLDecoder") && holds(&["java", signed.to_str().unwrap()]) {
+        assert_shows("java/URLDecoder", |input, actual| {
+            ["%+", "%-"].iter().any(|signed| text(input).starts_with(signed)) && text(actual).len() == 1
+        });
+    }
+    if can_run("ruby/CGI.unescape") && holds(&["ruby", "-rcgi", "-e", "p CGI.unescape('%+') == '%+'"]) {
+        assert_shows("ruby/CGI.unescape", |input, actual| {
+            text(input).ends_with("%+") && text(actual).ends_with("%+")
+        });
+    }
+    let documented = result("php/parse_str").map(|result| result["findings"].to_string());
     assert!(documented.is_none_or(|findings| !findings.contains("[\"_\"")));
 }
 
@@ -148,32 +154,37 @@ fn correct_functions_are_not_accused() {
         "c/g_uri_escape_string",
         "c/g_uri_unescape_bytes",
     ] {
-        if let Some(result) = result(name, "") {
+        if let Some(result) = result(name) {
             assert_eq!(result["findings"], json!([]), "{name}");
         }
     }
 }
 
-#[test]
-fn node_20_departs_on_the_caret_and_on_raw_text_beside_a_bad_escape() {
-    assert_shows("node/URL.pathname", "node 20.", |input, actual| input == "^" && actual == "/^");
-    assert_shows("node/URLSearchParams.parse", "node 20.", |input, actual| {
-        let mut raw = text(input).chars().filter(|c| !c.is_ascii());
-        text(input).contains('%') && raw.any(|c| !actual.to_string().contains(c))
-    });
+/// Whether the command prints `true`. Releases differ, so a direct call says what the survey must show.
+fn holds(command: &[&str]) -> bool {
+    let output = Command::new(command[0]).args(&command[1..]).output().unwrap();
+    String::from_utf8(output.stdout).unwrap().trim().to_lowercase().parse().unwrap()
 }
 
 #[test]
-fn python_departs_on_blank_values() {
-    assert_shows("python/parse_qsl", "", |input, actual| input != "" && *actual == json!([]));
-    for version in ["python 3.8.", "python 3.9.", "python 3.10.", "python 3.11."] {
-        assert_shows("python/parse_qsl-bytes", version, |_, actual| is_error(actual, "UnicodeEncodeError"));
+fn node_has_a_finding_just_where_a_direct_call_is_wrong() {
+    for (name, is_wrong) in [
+        ("node/URL.pathname", "new URL('https://a.test/^').pathname === '/^'"),
+        ("node/URLSearchParams.parse", "!new URLSearchParams('k=†%FF').get('k').includes('†')"),
+    ] {
+        let Some(result) = result(name) else { continue };
+        assert_eq!(result["findings"] != json!([]), holds(&["node", "-p", is_wrong]), "{result:#}");
     }
 }
 
 #[test]
+fn python_departs_on_blank_values() {
+    assert_shows("python/parse_qsl", |input, actual| input != "" && *actual == json!([]));
+}
+
+#[test]
 fn java_writes_a_question_mark_for_a_lone_surrogate() {
-    assert_shows("java/URLEncoder", "", |input, actual| input["utf16"].is_array() && actual == "%3F");
+    assert_shows("java/URLEncoder", |input, actual| input["utf16"].is_array() && actual == "%3F");
 }
 
 #[test]

@@ -1,15 +1,16 @@
 //! The adapter protocol over HTTP on loopback, for a page in a browser.
 
-use std::io::{self, BufRead, BufReader, PipeWriter, Read, Write};
+use std::io::{self, BufReader, PipeWriter, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::{Component, Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::{fs, thread};
 
+use crate::http::message;
+
 /// The page posts its greeting and each reply here, and the answer is the next request.
 const EXCHANGE: &str = ".exchange";
-const MOST_HEAD_BYTES: u64 = 1 << 16;
 
 /// What the page can fetch.
 #[derive(Clone)]
@@ -92,7 +93,7 @@ impl Shared {
         stream.set_nodelay(true)?;
         let mut reader = BufReader::new(stream);
         loop {
-            let (path, length) = read_head(&mut reader)?;
+            let (path, length) = message::parse_request(&message::read_head(&mut reader)?)?;
             // The browser's own traffic comes here too, and ends here.
             let Some(name) = path.strip_prefix(&self.prefix) else {
                 return stream.write_all(b"HTTP/1.1 404 Not Found\r\nConnection: close\r\n\r\n");
@@ -121,18 +122,6 @@ impl Shared {
         io::copy(&mut reply, &mut replies.ok_or(io::ErrorKind::BrokenPipe)??)?;
         self.requests.lock().expect("no holder panics").recv().map_err(io::Error::other)
     }
-}
-
-/// The path of the next request, and the length of its body.
-fn read_head(reader: &mut impl BufRead) -> io::Result<(String, u64)> {
-    let (mut head, mut reader) = (Vec::new(), reader.take(MOST_HEAD_BYTES));
-    while !head.ends_with(b"\r\n\r\n") && reader.read_until(b'\n', &mut head)? > 0 {}
-    let mut headers = [httparse::EMPTY_HEADER; 64];
-    let mut request = httparse::Request::new(&mut headers);
-    request.parse(&head).map_err(io::Error::other)?;
-    let length = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case("content-length"));
-    let length = length.and_then(|header| str::from_utf8(header.value).ok()?.parse().ok());
-    Ok((request.path.ok_or(io::ErrorKind::UnexpectedEof)?.into(), length.unwrap_or(0)))
 }
 
 impl Site {

@@ -7,6 +7,7 @@ mod cargo;
 mod crates;
 pub mod exports;
 mod fingerprint;
+mod http;
 mod literals;
 mod promise;
 mod runtime;
@@ -37,9 +38,12 @@ pub fn missing_runtime(subject: &Subject) -> Option<String> {
 }
 
 fn references() -> impl Iterator<Item = Subject> {
-    PROFILES.iter().map(Profile::from).filter(|profile| profile.role() != Role::Property).map(|profile| {
-        let mut subject = Subject::reference(format!("{REFERENCE}{}", profile.id()), profile, Strings::Bytes);
-        subject.version = concat!("pct-codec ", env!("CARGO_PKG_VERSION")).into();
-        subject
-    })
+    PROFILES.iter().map(Profile::from).filter(|it| it.role() != Role::Property && it.hop().is_none()).map(
+        |profile| {
+            let mut subject =
+                Subject::reference(format!("{REFERENCE}{}", profile.id()), profile, Strings::Bytes);
+            subject.version = concat!("pct-codec ", env!("CARGO_PKG_VERSION")).into();
+            subject
+        },
+    )
 }

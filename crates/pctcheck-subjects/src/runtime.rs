@@ -46,6 +46,16 @@ pub trait Runtime: Sync {
     /// Builds the adapter of `spec` if need be, and says how to start it.
     fn launch(&self, spec: &Spec, takes: Takes) -> Result<Launch>;
 
+    /// Whether what it launches is a server, and no adapter.
+    fn is_a_server(&self) -> bool {
+        false
+    }
+
+    /// `spec` as an HTTP client: its result is awaited and dropped, and `url` is the variable UPSTREAM.
+    fn as_client(&self, spec: &Spec) -> Spec {
+        spec.clone()
+    }
+
     /// The source of that adapter, if it is one file that `--exec` can run.
     fn adapter(&self, _spec: &Spec, _takes: Takes) -> Option<String> {
         None

@@ -9,7 +9,7 @@ use pctcheck::subject::{Channel, Launch, Program, Source};
 use pctcheck::value::Takes;
 use pctcheck::{Error, Profile, Result, Subject, Value};
 
-use crate::{RUNTIMES, Runtime, builtin};
+use crate::{RUNTIMES, Runtime, builtin, http};
 
 /// Where a function is and how to call it.
 #[derive(Clone)]
@@ -28,6 +28,8 @@ pub struct Spec {
     pub env: Vec<String>,
     /// Where it runs and what its paths are relative to, if not the current folder.
     pub folder: Option<PathBuf>,
+    /// Under an http/ profile, the target with `{}` for the input.
+    pub route: Option<String>,
     /// The values of the runtime's own settings.
     pub settings: BTreeMap<&'static str, Vec<String>>,
     /// Whether the modules and dependencies of a project in its folder are left out.
@@ -51,6 +53,7 @@ impl Spec {
             interpreter,
             env,
             folder,
+            route: None,
             settings,
             ignores_the_project,
         }
@@ -61,6 +64,9 @@ impl Spec {
         let (about, spec) = (self.runtime.about(), self.clone());
         if self.expression().is_empty() {
             return Err(Error::new(format!("`{}` is empty", about.key)));
+        }
+        if profile.hop().is_some() || self.runtime.is_a_server() || self.route.is_some() {
+            return http::subject(self, name.unwrap_or(&self.code), profile);
         }
         let mut subject = Subject::program(name.unwrap_or(&self.code), about.key, profile, move |takes| {
             spec.absolute_folder().and_then(|_| spec.runtime.launch(&spec, takes))

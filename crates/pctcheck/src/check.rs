@@ -10,6 +10,7 @@ use crate::inputs::{Depth, Sweep, literals, sweeps};
 use crate::profile::Standard;
 use crate::report::Report;
 use crate::runner::Runner;
+use crate::triage::Care;
 use crate::value::Value;
 use crate::vectors::{self, Vector};
 use crate::{Result, Subject, choices, growth, nearest};
@@ -63,6 +64,10 @@ pub(crate) fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Re
     let mut report = Report::new(runner.subject, &runner.examiner);
     runner.takes_digests = options.baseline.is_some() || options.updating;
     runner.triage.fitted.is_pinned = true;
+    let is_frugal = options.depth == Depth::Small || runner.subject.profile.hop().is_some();
+    if is_frugal {
+        runner.triage.fitted.care = Care::Frugal;
+    }
     if let Some(entry) = options.baseline {
         prepare_for(entry, runner, options.updating)?;
     }
@@ -94,8 +99,10 @@ pub(crate) fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Re
         Some(entry) => entry.hold_against(&mut replay, &mut report),
         None => {}
     }
-    report.matches = nearest::exact_match(&mut runner.examiner, &report)?;
-    report.has_tried_sizes = options.depth > Depth::Quick && report.incomplete.is_none();
+    if !is_frugal {
+        report.matches = nearest::exact_match(&mut runner.examiner, &report)?;
+    }
+    report.has_tried_sizes = options.depth > Depth::Quick && !is_frugal && report.incomplete.is_none();
     if report.has_tried_sizes {
         for mut finding in growth::findings(runner, options.updating)? {
             // It says more than an overflow that a sweep has met.
@@ -105,6 +112,7 @@ pub(crate) fn check_running(runner: &mut Runner<'_>, options: Options<'_>) -> Re
             report.findings.insert(place.unwrap_or(report.findings.len()), finding);
         }
     }
+    report.add_exchanges(&mut runner.examiner)?;
     runner.triage.fitted.is_pinned = false;
     report.seconds = started.elapsed().as_secs_f64();
     Ok((report, replay))
@@ -138,12 +146,13 @@ fn run_all(
             own_findings = run_own_vectors(runner, vectors, report)?;
         }
     }
-    let words = literals(runner.examiner.profile.frame(), runner.words());
+    let words =
+        literals(runner.examiner.profile.frame(), runner.words(), runner.triage.fitted.care == Care::Frugal);
     run_sweep(runner, &words, report)?;
     sweeps.push(words);
     probe_for_state(runner, first_answers)?;
     let Runner { examiner, triage, .. } = runner;
-    let answers = triage.ask(examiner, choices::questions(&examiner.profile))?;
+    let answers = triage.ask(examiner, choices::questions(&examiner.profile, triage.fitted.care))?;
     let choices = choices::choices(examiner, &answers);
     triage.explain(examiner, answers.into_iter().filter(Case::is_wrong).collect())?;
     triage.confirm(examiner)?;
@@ -190,7 +199,7 @@ fn rehearse(
         let pinned = findings.iter().flat_map(Finding::examples).map(|it| &it.input).chain(replay.inputs());
         let inputs = pinned
             .filter_map(|input| examiner.input(input))
-            .chain(choices::questions(&examiner.profile))
+            .chain(choices::questions(&examiner.profile, triage.fitted.care))
             .collect();
         let answers = triage.ask(examiner, inputs)?;
         triage.explain(examiner, answers.into_iter().filter(Case::is_wrong).collect())?;

@@ -51,6 +51,7 @@ impl Examiner {
         subject.profile.require_room()?;
         let session = subject.start_judged().map_err(|error| subject.languages.with_hint(error))?;
         let profile = subject.profile.clone().in_languages(subject.languages.narrowed_by(session.version()));
+        let profile = profile.limited_to(session.longest_input());
         let mut examiner = Self { strings: session.strings(), session, profile, has_state: false };
         examiner.try_plain_letters()?;
         Ok(examiner)

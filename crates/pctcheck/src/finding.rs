@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::profile::Level;
+use crate::subject::Step;
 use crate::value::Value;
 
 /// The cause of answers that depend on earlier calls.
@@ -46,6 +47,9 @@ pub struct Finding {
     pub example: Example,
     /// More of them. A finding about several characters has one for each.
     pub more: Vec<Example>,
+    /// What goes over HTTP for that input.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exchange: Vec<Step>,
     /// The places of its departures in the model.
     #[serde(skip)]
     pub(crate) parts: Vec<usize>,
@@ -74,6 +78,7 @@ impl Finding {
             hint,
             example,
             more: examples,
+            exchange: Vec::new(),
             parts,
             max_length: None,
             known: false,

@@ -90,8 +90,9 @@ pub fn ranking(
 ) -> Vec<(Distance, bool, Profile)> {
     let (own, strings) = (&examiner.profile, examiner.strings);
     let envelope = |profile: &Profile| Some(profile.syntax().envelope).filter(|it| it.has_settings());
-    let profiles =
-        profiles.filter(|profile| profile.takes() == own.takes() && envelope(profile) == envelope(own));
+    let profiles = profiles.filter(|profile| {
+        (profile.takes(), profile.hop(), envelope(profile)) == (own.takes(), own.hop(), envelope(own))
+    });
     let profiles = profiles.map(|profile| profile.in_languages(own.languages().clone()));
     let measure = |profile| {
         distance(&profile, strings, cases).map(|(distance, conforms)| (distance, conforms, profile))

@@ -49,6 +49,7 @@ fn judge(subject: &Subject, given: &Value) -> Result<(Report, Option<String>)> {
             Some(format!("{input} gives {actual}, which the profile allows. The usual answer is {expected}."))
         }
     };
+    report.add_exchanges(&mut examiner)?;
     report.seconds = started.elapsed().as_secs_f64();
     Ok((report, remark))
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use crate::digest::Digests;
 use crate::examiner::{Case, Examiner};
 use crate::inputs::Sweep;
+use crate::subject::Copies;
 use crate::triage::{Care, Hazards, Masked, Triage};
 use crate::{Result, Subject, Value, Verdict};
 
@@ -72,7 +73,7 @@ impl<'a> Runner<'a> {
         Ok(Self {
             words,
             subject,
-            jobs,
+            jobs: if subject.copies == Copies::Never { 1 } else { jobs },
             triage,
             examiner,
             others: Vec::new(),
@@ -120,9 +121,9 @@ impl<'a> Runner<'a> {
     /// Runs a sweep and leaves its wrong answers with triage. `None` means that the subject crashed or hung too often.
     pub fn run(&mut self, sweep: &Sweep) -> Result<Option<Tally>> {
         self.weight_so_far += (CALL_BYTES + longest_input(sweep)) * sweep.len;
-        let is_worth_copies = match self.subject.is_slow_to_start {
-            true => self.started.elapsed() > 20 * SLOW,
-            false => self.weight_so_far > WORTH_SHARING || self.started.elapsed() > SLOW,
+        let is_worth_copies = match self.subject.copies {
+            Copies::Freely => self.weight_so_far > WORTH_SHARING || self.started.elapsed() > SLOW,
+            _ => self.started.elapsed() > 20 * SLOW,
         };
         if is_worth_copies {
             self.start_copies()?;

@@ -15,11 +15,16 @@ const FRAMES: [&str; 8] = [
     "whatwg/data-url",
 ];
 
+/// One for each set of inputs that a request can hold.
+const OVER_HTTP: [&str; 5] =
+    ["http/path-param", "http/query-param", "http/static-file", "http/client-url", "http/client-param"];
+
 #[test]
 fn released_sweeps_are_frozen() {
     let mut current = Vec::new();
-    for id in FRAMES {
-        for sweep in sweeps(&Profile::named(id).unwrap(), Depth::Deep).iter().filter(|sweep| sweep.frozen) {
+    let small = FRAMES.into_iter().chain(OVER_HTTP).map(|id| (id, Depth::Small));
+    for (id, depth) in FRAMES.into_iter().map(|id| (id, Depth::Deep)).chain(small) {
+        for sweep in sweeps(&Profile::named(id).unwrap(), depth).iter().filter(|sweep| sweep.frozen) {
             // The largest are products of lists that smaller ones cover in full.
             let indices = (0..sweep.len).step_by(if sweep.len > 50_000 { 101 } else { 1 });
             let digest = indices.fold(0, |digest, index| Value::Bytes(sweep.input(index)).digest(digest));

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use pctcheck::profile::{PROFILES, Role};
+use pctcheck::value::Strings;
 use pctcheck::vectors::{self, Source, Vector, VectorFile};
 use pctcheck::{Level, Profile, Value, Verdict};
 use pctcheck_vectors::{FILES, RELEASED_IDS, RULES, SCHEMA};
@@ -160,7 +161,12 @@ fn every_encoder_is_given_every_printable_character() {
     for profile in profiles_with_a_standard().filter(|profile| profile.role() == Role::Encodes) {
         let vectors = vectors::builtin_for(profile.id());
         let given: HashSet<_> = vectors.iter().flat_map(|vector| vector.case().unwrap().1).collect();
-        assert_none(profile.id(), (b' '..=b'~').filter(|byte| !given.contains(byte)).map(char::from));
+        assert_none(
+            profile.id(),
+            (b' '..=b'~')
+                .filter(|byte| !given.contains(byte) && profile.covers(&[b'x', *byte, b'x'], Strings::Utf8))
+                .map(char::from),
+        );
     }
 }
 

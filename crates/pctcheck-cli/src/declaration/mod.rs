@@ -30,7 +30,7 @@ pub struct Declaration {
     /// Code that runs before the expression, such as imports
     #[arg(long, value_name = "CODE", requires = "code", help_heading = "Subject")]
     pub setup: Option<String>,
-    /// The command that runs or builds it, such as .venv/bin/python, node18 or firefox
+    /// The command that runs or builds it, such as .venv/bin/python or firefox
     #[arg(long, value_name = "COMMAND", requires = "code", help_heading = "Subject")]
     pub interpreter: Option<String>,
     /// A variable for its build and its run
@@ -40,6 +40,9 @@ pub struct Declaration {
     /// Where it runs, and what its code's paths are relative to
     #[arg(long, value_name = "DIR", requires = "code", help_heading = "Subject")]
     pub folder: Option<PathBuf>,
+    /// For an http/ profile, the path and query with {} where the input goes, such as '/p/{}'
+    #[arg(long, value_name = "TEMPLATE", requires = "code", help_heading = "Subject")]
+    pub route: Option<String>,
     /// Give `x` as bytes, invalid UTF-8 too
     #[arg(long, requires = "code", help_heading = "Subject")]
     pub bytes: bool,
@@ -138,6 +141,7 @@ impl Declaration {
             bytes: self.bytes,
             interpreter: self.interpreter.clone(),
             env: self.env.clone(),
+            route: self.route.clone(),
             folder: [base, self.folder.as_deref()]
                 .into_iter()
                 .flatten()
@@ -154,8 +158,8 @@ impl Declaration {
 
     /// The part that can also adjust a named subject.
     pub fn without_code(&self) -> Self {
-        let (code, setup, bytes, interpreter, env, folder) = Default::default();
-        Self { code, setup, bytes, interpreter, env, folder, ..self.clone() }
+        let (code, setup, bytes, interpreter, env, folder, route) = Default::default();
+        Self { code, setup, bytes, interpreter, env, folder, route, ..self.clone() }
     }
 
     /// Its own keys, and those of `other` that it lacks. Variables add up.
@@ -185,6 +189,13 @@ impl Declaration {
         if let Some(profile) = self.profile.as_deref().map(Profile::named).transpose()?
             && profile.id() != subject.profile.id()
         {
+            if profile.hop().is_some() || subject.profile.hop().is_some() {
+                return Err(Error::new(format!(
+                    "it is set up for {}, and {} needs another setup",
+                    subject.profile.id(),
+                    profile.id()
+                )));
+            }
             // What a library declares about one profile's set says nothing about another's.
             subject.profile = profile.with_contract(subject.profile.contract().input_limits())?;
         }

@@ -9,6 +9,8 @@ mod files;
 mod fuzz;
 mod gate;
 mod gate_property;
+mod http;
+mod http_trouble;
 mod identify;
 mod init;
 mod issue_reports;

@@ -29,7 +29,7 @@ pub fn blocks(markdown: &str) -> Vec<(String, String)> {
 /// Runs a page's `console` blocks in one folder. A block marked `file=NAME` is written there first.
 /// Each line shown must be printed, up to a `…`, which stands for the rest.
 fn run_page(name: &str) {
-    let Some(project) = ["node", "python3", "go", "javac", "chromium"]
+    let Some(project) = ["node", "python3", "go", "javac", "chromium", "nginx"]
         .into_iter()
         .map(Project::with)
         .reduce(Option::and)
@@ -79,6 +79,11 @@ fn languages() {
 #[test]
 fn ci_gates() {
     run_page("docs/ci.md");
+}
+
+#[test]
+fn over_http() {
+    run_page("docs/http.md");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 (() => {
   // Answers the requests of exports/mod.rs: the entry points of a package, and the functions of one of those.
-  const { existsSync, readFileSync, readdirSync, writeFileSync } = require("node:fs");
+  const { existsSync, globSync, readFileSync, writeFileSync } = require("node:fs");
   const { join, posix, relative, sep } = require("node:path");
   const home = String(Reflect.get(globalThis, "pctcheckHome"));
   const fromHome = require("node:module").createRequire(home + sep);
@@ -17,16 +17,14 @@
   /** The files that an entry of an exports map may lead to. @param {unknown} target @returns {string[]} */
   const files = (target) => (typeof target === "string" ? [target] : Object.values(target ?? {}).flatMap(files));
   /** @param {string} file */
-  const isCode = (file) => /\.[cm]?js$|\*$/.test(file);
+  const isCode = (file) => /(?<!\.d)\.[cm]?[jt]s$|\*$/.test(file);
 
   /** The subpaths that a pattern such as ./lib/* stands for.
    * @param {string} folder @param {string} subpath @param {string} target */
   function expanded(folder, subpath, target) {
     const [head, tail] = target.split("*");
-    const start = posix.dirname(head + "x");
-    const below = existsSync(join(folder, start)) ? readdirSync(join(folder, start), { recursive: true }) : [];
-    const paths = below.map((file) => `${start}/${String(file).replaceAll(sep, "/")}`);
-    const fitting = paths.filter((it) => it.startsWith(head) && it.endsWith(tail) && isCode(it) && !it.includes("node_modules/"));
+    const paths = globSync(`${posix.dirname(head + "x")}/**`, { cwd: folder, exclude: ["node_modules"] });
+    const fitting = paths.map((it) => `./${it.replaceAll(sep, "/")}`).filter((it) => it.startsWith(head) && it.endsWith(tail) && isCode(it));
     return fitting.map((it) => subpath.replace("*", it.slice(head.length, it.length - tail.length)));
   }
 
@@ -69,7 +67,7 @@
 
   /** @param {string} specifier @param {any} loaded */
   function exportsOf(specifier, loaded) {
-    const title = (titles.get(specifier) ?? specifier).replace(/\.[cm]?js$/, "");
+    const title = (titles.get(specifier) ?? specifier).replace(/\.[cm]?[jt]s$/, "");
     const words = title.replace(/^@.*?\//, "").match(/[a-z0-9]+/gi) ?? [];
     const wanted = words.map((word, at) => (at ? word[0].toUpperCase() + word.slice(1) : word)).join("");
     const isFree = /^[a-z]../i.test(wanted) && !(wanted in globalThis) && !["package", "interface", "static"].includes(wanted);

@@ -69,7 +69,7 @@ impl Runtime for Browser {
     }
 
     fn adjust(&self, _: &Spec, mut subject: Subject) -> Result<Subject> {
-        subject.is_slow_to_start = true;
+        subject.copies = pctcheck::subject::Copies::Reluctantly;
         Ok(subject)
     }
 

@@ -12,6 +12,7 @@ mod php;
 mod python;
 mod ruby;
 pub mod rust;
+mod serve;
 
 use pctcheck::{Error, Result};
 
@@ -31,6 +32,7 @@ pub static RUNTIMES: &[&dyn Runtime] = &[
     &perl::Perl,
     &browser::Browser,
     &exec::Exec,
+    &serve::Serve,
 ];
 
 /// The runtime with this key, or with another name of its language, in any letter case.

@@ -11,7 +11,7 @@ use crate::{About, Runtime, Spec, literals, source};
 
 pub const FRAMES: &str = include_str!("../../adapters/frames.js");
 
-const TYPESCRIPT: &str = "for TypeScript, run `npm install --save-dev tsx`, which pctcheck then uses";
+const TYPESCRIPT: &str = "for TypeScript that Node cannot read by itself, run `npm install --save-dev tsx`, which pctcheck then uses";
 
 #[rustfmt::skip]
 pub const JAVASCRIPT: Language = Language {
@@ -21,7 +21,6 @@ pub const JAVASCRIPT: Language = Language {
     hints: &[
         ("ERR_UNKNOWN_FILE_EXTENSION", TYPESCRIPT),
         ("ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX", TYPESCRIPT),
-        ("Unexpected token ':'", TYPESCRIPT),
         ("Cannot find module", "modules are looked up from the current folder: install it there, or write a path such as './index.js'"),
         ("Cannot find package", "packages are looked up from the current folder: install it there"),
         ("ERR_REQUIRE_", "import an ES module in --setup, as in \"import qs from 'query-string'\""),
@@ -71,6 +70,14 @@ impl Runtime for Node {
             "--eval",
             &format!("(async (pctcheckServe) => {{\n{setup}\n;{serve}\n}})({adapter}(require, {frames}));"),
         ]))
+    }
+
+    fn as_client(&self, spec: &Spec) -> Spec {
+        let code = format!(
+            "(async (url) => void (await (\n{}\n)))(process.env.UPSTREAM).then(String)",
+            spec.expression()
+        );
+        Spec { code, ..spec.clone() }
     }
 
     fn builtin(&self) -> &'static [Library] {

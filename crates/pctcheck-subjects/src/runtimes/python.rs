@@ -56,6 +56,12 @@ impl Runtime for Python {
         ]))
     }
 
+    fn as_client(&self, spec: &Spec) -> Spec {
+        let setup = format!("url = __import__('os').environ['UPSTREAM']\n{}", spec.setup);
+        let code = format!("(lambda it: it if hasattr(it, '__await__') else '')(\n{}\n)", spec.expression());
+        Spec { setup, code, ..spec.clone() }
+    }
+
     fn builtin(&self) -> &'static [Library] {
         const INSTALL: &str = "install Python 3.8 or later (Debian: python3)";
         const SETUP: &str = "from urllib.parse import *";

@@ -11,7 +11,7 @@ use crate::model::condition::Condition;
 use crate::model::list::{ListChange, WITHOUT_A_PARAMETER};
 use crate::model::symbol::MALFORMED;
 use crate::model::{Departure, Extent, Model, Rule, Scope, Site, Stage};
-use crate::profile::{Layout, Role};
+use crate::profile::{Hop, Layout, Role};
 use crate::value::wtf8::REPLACEMENT;
 use crate::value::{Value, pairs};
 
@@ -49,7 +49,7 @@ pub fn whole_departures(model: &Model<'_>, witness: &Observation, sites: &[Site]
         let conditions = [
             Some(Condition::default()),
             site.field.is_repeated.then(|| Condition { repeated_name: true, ..Condition::default() }),
-            (is_bad && !model.reference.encodes())
+            (is_bad && (!model.reference.encodes() || model.reference.profile.hop() == Some(Hop::ClientUrl)))
                 .then(|| Condition { bad_escape: true, ..Condition::default() }),
         ];
         for condition in conditions.into_iter().flatten() {
@@ -104,6 +104,11 @@ fn field_actions(model: &Model<'_>, site: &Site, witness: &Observation) -> Vec<A
         Action::ConvertAgain => site.stage == Stage::After && !profile.applies_twice(),
         _ => !(action.decodes() && is_encoded(model, site)),
     });
+    // A proxy may send on just what it has decoded.
+    if site.stage == Stage::Convert && profile.hop().is_some_and(Hop::forwards) {
+        actions.retain(|action| *action != Action::UnescapeAsJavaScript);
+        actions.push(Action::Unescape);
+    }
     actions
 }
 

@@ -141,7 +141,9 @@ fn rows(model: &Model<'_>, site: &Site) -> Vec<Range<usize>> {
     let near = first.saturating_sub(1)..count.min(last + 4);
     let all = near.clone().flat_map(|start| (start + 1..=near.end).map(move |end| start..end));
     let touches = |row: &Range<usize>| telling.iter().any(|at| row.contains(at)) || row.len() == 1;
-    let all = all.filter(|row| row.len() == 1 || !is_read_later(model, site, row));
+    // Over HTTP a lone byte is left open, so nothing would speak against a rule about bytes.
+    let is_one_byte = |row: &Range<usize>| row.len() == 1 && model.reference.profile.hop().is_none();
+    let all = all.filter(|row| is_one_byte(row) || !is_read_later(model, site, row));
     all.filter(|row| touches(row) && (row.len() <= 3 || *row == (first..last + 1) && row.len() <= longest))
         .collect()
 }

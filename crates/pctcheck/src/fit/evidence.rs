@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::examiner::Case;
-use crate::inputs::{Depth, sweeps};
+use crate::inputs::Sweep;
 use crate::model::{Bits, Model, Prediction};
+use crate::token::{Family, significant};
 use crate::value::Value;
 use crate::{Level, Profile, Result, Verdict};
 
@@ -27,6 +28,8 @@ pub struct Observation {
     /// How wrong that is, if it is.
     pub level: Option<Level>,
     is_canonical: bool,
+    /// Whether it is allowed, and no departure is fitted to it. Over HTTP such are many, and each search is dear.
+    pub is_left_open: bool,
 }
 
 pub type Observed = Arc<Observation>;
@@ -41,12 +44,14 @@ impl Observation {
             answer => (None, answer),
         };
         let level = if let Verdict::Wrong(level) = case.verdict { Some(level) } else { None };
+        let is_left_open = level.is_none() && profile.leaves_open(&case.input, &answer);
         Arc::new(Self {
             input: case.input,
             answer,
             first,
             level,
             is_canonical: case.verdict == Verdict::Right,
+            is_left_open,
         })
     }
 
@@ -60,6 +65,18 @@ impl Observation {
         Case { input: self.input.clone(), answer, verdict }
     }
 
+    /// Whether it shows anything. An open answer to several tokens may be due to any of them.
+    pub fn is_telling(&self, profile: &Profile) -> bool {
+        let is_one_thing = || match &significant(&profile.syntax().tokens(&self.input))[..] {
+            // `%+1` has a plus too.
+            [only] if only.class.family() == Family::Malformed => {
+                self.input[only.span.clone()][1..].iter().all(u8::is_ascii_alphanumeric)
+            }
+            tokens => tokens.len() <= 1,
+        };
+        !self.is_left_open || is_one_thing()
+    }
+
     /// Whether it is allowed, and not the canonical answer.
     pub fn is_choice(&self) -> bool {
         self.level.is_none() && !self.is_canonical
@@ -67,7 +84,9 @@ impl Observation {
 
     /// The departures that make its answer, if `prediction` has that. The reference alone makes no wrong answer.
     fn makers(&self, prediction: &Prediction, model: &Model<'_>) -> Option<Bits> {
-        model.makers_of(prediction, &self.answer).filter(|&makers| makers != 0 || self.level.is_none())
+        let makers = model.makers_of(prediction, &self.answer).filter(|&it| it != 0 || self.level.is_none());
+        // An open answer speaks only against a departure that claims it.
+        makers.or((self.is_left_open && prediction.applied == 0).then_some(0))
     }
 
     /// The departures of `model` that account for it, unless it comes as a surprise.
@@ -132,12 +151,12 @@ impl Evidence {
         Ok(answers)
     }
 
-    /// Asks up to `count` short inputs of each quick sweep.
-    pub fn gather(&mut self, oracle: &mut dyn Oracle, profile: &Profile, count: usize) -> Result<()> {
+    /// Asks up to `count` short inputs of each of `sweeps`.
+    pub fn gather(&mut self, oracle: &mut dyn Oracle, sweeps: Vec<Sweep>, count: usize) -> Result<()> {
         // A fixed step would keep in time with the sweeps' own periods.
         let mut random = fastrand::Rng::with_seed(1);
         let mut inputs = Vec::new();
-        for sweep in sweeps(profile, Depth::Quick) {
+        for sweep in sweeps {
             inputs.extend(
                 random.choose_multiple(0..sweep.len, count).into_iter().map(|index| sweep.input(index)),
             );

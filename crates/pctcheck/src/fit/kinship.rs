@@ -6,6 +6,7 @@ use crate::model::classes::{self, NON_ASCII};
 use crate::model::symbol::{Symbols, gap};
 use crate::model::{Bits, Departure, Extent, Rule, Scope};
 use crate::outline::Outline;
+use crate::profile::Miss;
 use crate::token::{Class, Family, Gap, Script, Tail};
 
 /// A departure that shows in wrong answers, with what its witness tells of it.
@@ -56,10 +57,14 @@ impl Fault<'_> {
         let is_special = asks > 0
             || needs_company
             || action.has_constant() && !condition.symbols().is_subset(&classes::ASCII);
+        // A server that turns down a token wherever it stands does so, whatever else it turns down.
+        let is_plain_miss = asks == 0
+            && condition.row.len() == 1
+            && matches!(action, Action::Reject(class) if Miss::of(class).is_some());
         *action == Action::Unexplained
-            || self.part.has_exceptions
+            || self.part.has_exceptions && !is_plain_miss
             || action.has_constant() && extent.takes_a_few_more()
-            || !condition.is_word() && (asks > 1 || is_special && self.beside != 0)
+            || !condition.is_word() && (asks > 1 || is_special && self.beside != 0 && !is_plain_miss)
     }
 
     fn has_a_true_action(&self) -> bool {

@@ -98,6 +98,19 @@ fn neighbours(symbol: Symbol) -> Vec<Vec<u8>> {
     codes.filter(|_| (0x80..2 * ESCAPED).contains(&symbol)).filter_map(text).collect()
 }
 
+/// Keeps those of `texts` that are worth a request each: all in ASCII, and one in five of the others.
+fn thin_out(texts: &mut Vec<Vec<u8>>, own: Symbol) {
+    let mut others = 0;
+    texts.retain(|text| {
+        let is_lower_case = text.len() == 3 && text[0] == b'%' && text.iter().any(u8::is_ascii_lowercase);
+        pct_codec::decode(text).is_ascii() && (!is_lower_case || classes::LOWER_CASE_ESCAPES.contains(own))
+            || {
+                others += 1;
+                others % 5 == 1
+            }
+    });
+}
+
 /// Whether two answers are equally wrong and, if they are errors, start with the same word.
 pub fn is_alike(one: &Observation, other: &Observation) -> bool {
     let opening = |it: &Observation| match &it.answer {
@@ -222,6 +235,9 @@ impl Fitting<'_> {
                     texts.extend(STAND_INS.iter().filter(|text| !text.is_ascii()).map(escaped));
                 }
                 texts.extend(neighbours(own));
+                if self.model.reference.profile.hop().is_some() {
+                    thin_out(&mut texts, own);
+                }
                 let substitutions = self.substitute(place, &texts)?;
                 self.substitutions.insert(place, substitutions);
             }

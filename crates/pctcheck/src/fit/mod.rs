@@ -31,6 +31,7 @@ use self::cores::Cores;
 use self::evidence::{Evidence, Observed, Oracle};
 pub use self::part::{Part, Standing};
 use crate::error::Result;
+use crate::inputs::{Depth, sweeps};
 use crate::model::action::Action;
 use crate::model::{Bits, Departure, MAX_DEPARTURES, Model, Reference, Rule, Scope};
 use crate::outline::Outline;
@@ -62,6 +63,8 @@ const MOST_HASTY_TOKENS: usize = 2;
 pub enum Care {
     /// Each departure is held against a sample of all quick sweeps.
     Thorough,
+    /// The same with the small sweeps, since each call is dear.
+    Frugal,
     /// Against few answers besides those near its counterexample.
     Instant,
     /// The same, and only one cause of each batch is wanted.
@@ -73,7 +76,7 @@ pub struct Fitted {
     /// In the order in which they run. The unexplained ones come last.
     pub parts: Vec<Part>,
     evidence: Evidence,
-    care: Care,
+    pub care: Care,
     cores: Cores,
     /// Whether the quick sweeps have been sampled, as they are before the first search.
     has_sampled: bool,
@@ -325,8 +328,12 @@ impl Fitted {
         if std::mem::replace(&mut self.has_sampled, true) {
             return Ok(());
         }
-        let of_each_sweep = if self.care == Care::Thorough { 1000 } else { 30 };
-        self.evidence.gather(oracle, &self.reference.profile, of_each_sweep)?;
+        let (depth, of_each_sweep) = match self.care {
+            Care::Thorough => (Depth::Quick, 1000),
+            Care::Frugal => (Depth::Small, 100),
+            Care::Instant | Care::Hasty => (Depth::Quick, 30),
+        };
+        self.evidence.gather(oracle, sweeps(&self.reference.profile, depth), of_each_sweep)?;
         let mut allowed = Vec::from_iter(self.evidence.swept.drain(..).filter(|it| it.is_choice()));
         allowed.sort_by_key(|it| it.input.len());
         let mut tries = 4 * EARLY_CHOICES;
@@ -376,7 +383,9 @@ impl Fitted {
     }
 
     fn fit_choice(&mut self, oracle: &mut dyn Oracle, witness: &Observed) -> Result<bool> {
-        if self.toggle_member(witness) {
+        if witness.is_left_open {
+            return Ok(false);
+        } else if self.toggle_member(witness) {
             return Ok(true);
         }
         let is_new = self.searches[1] < MOST_SEARCHES[1] && !self.unfitted_choices.contains(&witness.input);

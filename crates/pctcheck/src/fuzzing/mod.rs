@@ -160,9 +160,10 @@ pub fn fuzz(
         fuzzer.resume(before, &entries).and_then(|()| fuzzer.run()).and_then(|()| fuzzer.resume(after, &[]));
     brake.enter(Phase::Tracing);
     let findings = fuzzer.findings()?;
-    let Fuzzer { mut report, made, runner, is_repeatable, .. } = fuzzer;
+    let Fuzzer { mut report, made, mut runner, is_repeatable, .. } = fuzzer;
     (report.findings, report.seconds) = (findings, started.elapsed().as_secs_f64());
     report.note_gaps(&runner.triage);
+    let ran = ran.and(report.add_exchanges(&mut runner.examiner));
     if report.cases == 0 && plan.cases != Some(0) {
         report.incomplete.get_or_insert("it ended before any generated input was judged".into());
     }

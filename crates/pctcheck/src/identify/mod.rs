@@ -67,6 +67,12 @@ pub struct Identity {
 /// Names the one of `profiles` under which `subject` needs the smallest model. The subject's own profile only says
 /// what kind of input it takes. The function's `name` decides among profiles that fit about equally.
 pub fn identify(subject: &Subject, name: &str, mut profiles: Vec<Profile>, look: Look) -> Result<Identity> {
+    if subject.profile.hop().is_some() {
+        let error = Error::new(
+            "identify is for functions, and the http/ profiles are told apart by how a subject is set up",
+        );
+        return Err(error.at(&subject.name).hint("use `pctcheck check`"));
+    }
     let mut probe = subject.clone();
     let neutral = match subject.profile.takes() {
         _ if subject.profile.has_a_prefix() => subject.profile.id(),

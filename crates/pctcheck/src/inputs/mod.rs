@@ -3,6 +3,7 @@
 pub mod dictionary;
 mod everyday;
 pub mod generator;
+mod small;
 mod special;
 pub mod swarm;
 mod sweeps;
@@ -16,7 +17,9 @@ use crate::frame::Place;
 /// How much a check covers.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
-    /// Vectors and the small sweeps.
+    /// About 2,000 inputs, for a function that is slow. Over HTTP, all but `Deep` are this.
+    Small,
+    /// Vectors and the sweeps of short inputs.
     Quick,
     /// Also every scalar, token sequences and long inputs.
     #[default]

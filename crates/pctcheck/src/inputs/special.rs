@@ -74,8 +74,8 @@ pub fn mixed_case(frame: Frame) -> Sweep {
     Sweep::listed("mixed-case", inputs)
 }
 
-/// Each of `words` raw and escaped, alone and beside the usual tokens.
-pub fn literals(frame: Frame, words: &[Vec<u8>]) -> Sweep {
+/// Each of `words` raw and escaped, alone and beside the usual tokens. If `is_brief`, only raw and escaped.
+pub fn literals(frame: Frame, words: &[Vec<u8>], is_brief: bool) -> Sweep {
     let beside = [
         ["x", ""],
         ["", "x"],
@@ -90,21 +90,19 @@ pub fn literals(frame: Frame, words: &[Vec<u8>]) -> Sweep {
     ];
     let mut inputs = Vec::new();
     for word in words {
-        let mut texts = Vec::from_iter(
-            beside.map(|[before, after]| [before.as_bytes(), word, after.as_bytes()].concat()),
-        );
         let needed = pct_codec::encode(word, &pct_codec::sets::UNRESERVED).into_owned().into_bytes();
-        texts.extend([
-            word.clone(),
-            word.repeat(2),
-            escaped(word),
-            [b"x", &needed[..], b"x"].concat(),
-            needed,
-        ]);
+        let mut texts = vec![word.clone(), needed.clone()];
+        if !is_brief {
+            texts.extend(beside.map(|[before, after]| [before.as_bytes(), word, after.as_bytes()].concat()));
+            texts.extend([word.repeat(2), escaped(word), [b"x", &needed[..], b"x"].concat()]);
+        }
         texts.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         texts.dedup();
         inputs.extend(
-            frame.places(3).iter().flat_map(|&place| texts.iter().map(move |text| frame.put(place, text))),
+            frame
+                .places(if is_brief { 1 } else { 3 })
+                .iter()
+                .flat_map(|&place| texts.iter().map(move |text| frame.put(place, text))),
         );
     }
     Sweep::listed("literals", inputs)

@@ -2,7 +2,7 @@
 //!
 //! Baselines store a digest of the answers to each, so a released sweep never changes. New cases go into a new one.
 
-use super::{Depth, Frame, Place, everyday, generator, special};
+use super::{Depth, Frame, Place, everyday, generator, small, special};
 use crate::Profile;
 use crate::alphabet::{
     self, CORE, LITERALS, LOOK_ALIKE_DIGITS, PHRASES, RESERVED_NAMES, SPECIAL_CHARS, STRADDLERS, escaped,
@@ -52,13 +52,23 @@ impl Sweep {
 
 /// The sweeps of a check, from short inputs to long ones.
 pub fn sweeps(profile: &Profile, depth: Depth) -> Vec<Sweep> {
+    match (depth, profile.hop()) {
+        (Depth::Deep, Some(_)) => {
+            small::sweeps(profile).into_iter().chain(full(profile, Depth::Quick)).collect()
+        }
+        (Depth::Small, _) | (_, Some(_)) => small::sweeps(profile),
+        _ => full(profile, depth),
+    }
+}
+
+fn full(profile: &Profile, depth: Depth) -> Vec<Sweep> {
     let frame = profile.frame();
     let (reads_escapes, has_pairs) = (frame.syntax.escapes, frame.syntax.separators.is_some());
     // Four bytes, escaped, are the longest scalar.
     let room = profile.contract().max_length.map_or(256, |max| (max.saturating_sub(2) / 12).clamp(1, 256));
     // Hosts have short labels of few scripts.
     let long = frame.syntax.envelope != Envelope::Host;
-    let sample = [1_000, 10_000, 300_000][depth as usize];
+    let sample = [0, 1_000, 10_000, 300_000][depth as usize];
     let mut all = Vec::new();
     let mut add = |from: Depth, applies: bool, sweep: &dyn Fn() -> Sweep| {
         all.extend((from <= depth && applies).then(sweep));
@@ -156,7 +166,7 @@ fn words(frame: Frame) -> Sweep {
 }
 
 /// Every row of up to three pairs over empty, bare, repeated and unsorted names.
-fn pair_structure(frame: Frame) -> Sweep {
+pub(super) fn pair_structure(frame: Frame) -> Sweep {
     let (and, equals) = frame.syntax.separators.unwrap_or_default();
     let pieces = ["k=v", "k=x", "x=v", "v=k", "k=", "=v", "=", "k", "", "k=v=x", "?k=v"];
     let pieces =
@@ -174,7 +184,7 @@ fn pair_structure(frame: Frame) -> Sweep {
 }
 
 /// Every lead byte at an edge of the table in the Encoding Standard, with every edge of each byte after it.
-fn utf8_boundaries() -> Vec<Vec<u8>> {
+pub(super) fn utf8_boundaries() -> Vec<Vec<u8>> {
     let leads = b"\x80\xBF\xC0\xC1\xC2\xDF\xE0\xE1\xEC\xED\xEE\xEF\xF0\xF1\xF3\xF4\xF5\xF7\xF8\xFC\xFF";
     let later: [&[u8]; 3] =
         [b"\x41\x7F\x80\x8F\x90\x9F\xA0\xBF\xC0\xC3", b"\x41\x80\xBF\xC3", b"\x41\x80\xBF"];
@@ -288,7 +298,7 @@ fn runs(frame: Frame) -> Sweep {
 }
 
 /// Long lists, with distinct names and with one name.
-fn many_pairs(frame: Frame) -> Sweep {
+pub(super) fn many_pairs(frame: Frame) -> Sweep {
     const COUNTS: [usize; 6] = [10, 30, 130, 1_100, 2_100, 5_000];
     let (and, equals) = frame.syntax.separators.unwrap_or_default();
     Sweep::new("many-pairs", 2 * COUNTS.len(), move |index| {

@@ -5,7 +5,7 @@ use super::nouns::literal;
 use super::symbol::{GAP, gap};
 use super::words::Phrase;
 use super::{Extent, Rule, Stage, classes};
-use crate::profile::{Layout, Role};
+use crate::profile::{Layout, Miss, Role};
 use crate::token::Gap;
 use crate::value::show::count;
 
@@ -60,6 +60,9 @@ impl Phrase<'_> {
                 let sides = [(before, "before"), (after, "after")].into_iter().filter(|it| !it.0.is_empty());
                 let sides = Vec::from_iter(sides.map(|(text, side)| format!("{} {side}", literal(text))));
                 return format!("puts {} {{}}", sides.join(" and "));
+            }
+            (Reject(class), _) if let Some(miss) = self.reference.profile.hop().and(Miss::of(class)) => {
+                return miss.words();
             }
             (Reject(_), _) => "rejects {}",
             (Fail(class), _) if class == "panic" => "panics on {}",

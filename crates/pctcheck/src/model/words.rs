@@ -6,7 +6,7 @@ use super::list::ListChange;
 use super::nouns::{self, literal};
 use super::symbol::{EDGE, Reading, Symbols};
 use super::{Departure, Extent, Reference, Rule, Scope, Stage, classes};
-use crate::profile::{Layout, Role};
+use crate::profile::{Hop, Layout, Role};
 use crate::value::Value;
 use crate::value::show::{self, count};
 
@@ -116,6 +116,7 @@ impl Phrase<'_> {
     /// `encod`, `decod` or `convert`, to which an ending is added.
     pub(super) fn stem(&self) -> &'static str {
         match self.role() {
+            _ if self.reference.profile.hop() == Some(Hop::Proxy) => "forward",
             Role::Encodes => "encod",
             Role::Decodes => "decod",
             _ => "convert",

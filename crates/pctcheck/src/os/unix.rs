@@ -32,6 +32,12 @@ impl ProcessGroup {
         command.process_group(self.0.id().cast_signed()).spawn()
     }
 
+    /// Whether the process with this id is in the group.
+    pub fn includes(&self, process: u32) -> bool {
+        // SAFETY: plain system call.
+        unsafe { libc::getpgid(process.cast_signed()) == self.0.id().cast_signed() }
+    }
+
     /// Kills every process in the group.
     pub fn kill(&self) {
         // SAFETY: plain system call. The leader is reaped only in `drop`, so its id is still ours.
@@ -43,6 +49,33 @@ impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.kill();
         let _ = self.0.wait();
+    }
+}
+
+/// Makes daemons that descend from this process stay its descendants, where the system can.
+pub fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: plain system call.
+    unsafe {
+        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1);
+    }
+}
+
+/// Kills `process` and its group if it descends from this one and has a session of its own. Says whether it did.
+pub fn end_own_daemon(process: u32) -> bool {
+    let parent = |process: &u32| {
+        let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+        status.lines().find_map(|line| line.strip_prefix("PPid:"))?.trim().parse().ok()
+    };
+    let is_own = std::iter::successors(parent(&process), parent).any(|it| it == std::process::id());
+    // SAFETY: plain system calls. A group lies within one session, so it is not that of this process.
+    unsafe {
+        let (session, group) = (libc::getsid(process.cast_signed()), libc::getpgid(process.cast_signed()));
+        is_own
+            && session > 0
+            && session != libc::getsid(0)
+            && group > 1
+            && libc::killpg(group, libc::SIGKILL) == 0
     }
 }
 
@@ -100,6 +133,14 @@ pub fn widen_pipe(pipe: &impl AsRawFd) {
         libc::fcntl(pipe.as_raw_fd(), libc::F_SETPIPE_SZ, 1 << 20);
     }
     let _ = pipe;
+}
+
+/// Turns delayed acknowledgements off for the next answer. A server that writes its head and its body apart would
+/// otherwise wait 40 ms in between.
+pub fn acknowledge_at_once(stream: &std::net::TcpStream) {
+    #[cfg(target_os = "linux")]
+    let _ = std::os::linux::net::TcpStreamExt::set_quickack(stream, true);
+    let _ = stream;
 }
 
 /// Standard output without the line buffer, which would search every chunk for its last newline and write twice.

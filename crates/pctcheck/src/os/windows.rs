@@ -35,10 +35,24 @@ impl ProcessGroup {
         Ok(child)
     }
 
+    /// Whether the process with this id is in the group.
+    pub fn includes(&self, process: u32) -> bool {
+        let job = self.0.lock().expect("no holder panics");
+        job.iter().flat_map(Job::query_process_id_list).flatten().any(|it| it == process as usize)
+    }
+
     /// Kills every process in the group.
     pub fn kill(&self) {
         self.0.lock().expect("no holder panics").take();
     }
+}
+
+/// Does nothing: no process leaves its job.
+pub fn adopt_orphans() {}
+
+/// No, for the same reason.
+pub fn end_own_daemon(_: u32) -> bool {
+    false
 }
 
 /// Does nothing: a child has only its standard streams.
@@ -64,6 +78,9 @@ pub fn lock_folder(folder: &std::path::Path) -> io::Result<File> {
 
 /// Does nothing: a pipe's size is fixed when it is made.
 pub fn widen_pipe(_: &impl AsRawHandle) {}
+
+/// Does nothing: the system has no such switch for one answer.
+pub fn acknowledge_at_once(_: &std::net::TcpStream) {}
 
 /// Standard output without the line buffer, which would search every chunk for its last newline and write twice.
 pub fn unbuffered_stdout() -> io::Result<File> {

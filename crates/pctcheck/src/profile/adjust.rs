@@ -3,7 +3,7 @@
 use pct_codec::charset::Charset;
 
 use super::decoder::ascii_bits;
-use super::{Contract, Layout, Pattern, Profile, Via};
+use super::{Contract, Hop, Layout, Pattern, Profile, Via};
 use crate::alphabet::SPECIAL_CHARS;
 use crate::envelope::Envelope;
 use crate::{Error, Result};
@@ -26,6 +26,12 @@ impl Profile {
             _ => Err(Error::new(format!("{id} takes no charset"))
                 .hint("only whatwg/special-query, whatwg/form-encode and whatwg/form-serialize do")),
         }
+    }
+
+    /// The same profile for a subject that takes no input of more than `bytes`.
+    pub(crate) fn limited_to(mut self, bytes: Option<usize>) -> Self {
+        self.contract.max_length = self.contract.max_length.into_iter().chain(bytes).min();
+        self
     }
 
     /// The same profile under a library's own contract, which replaces any earlier one.
@@ -51,7 +57,7 @@ impl Profile {
                 encoder.pinned |= bits(keeps) | bits(escapes);
                 encoder.space_as_plus &= !keeps.contains(' ') && !escapes.contains(' ');
             }
-            None if keeps.is_empty() && escapes.is_empty() => {}
+            None if escapes.is_empty() && (keeps.is_empty() || self.hop().is_some()) => {}
             None => {
                 return Err(Error::new(format!(
                     "keeps and escapes adjust an encoder's set, and {id} has none"
@@ -60,10 +66,15 @@ impl Profile {
         }
         match operation.decoder() {
             Some(decoder) => decoder.leaves |= bits(leaves_escaped),
-            None if leaves_escaped.is_empty() => {}
+            None if leaves_escaped.is_empty() || matches!(self.hop(), Some(Hop::Proxy | Hop::ClientUrl)) => {}
             None => return Err(Error::new(format!("leaves-escaped adjusts a decoder, and {id} is none"))),
         }
-        if let Some(pattern) = &contract.decodes {
+        // For a server it changes no answer, and only takes choices away.
+        if let Some(pattern) =
+            contract.decodes.as_ref().filter(|_| self.hop().is_some_and(|hop| !hop.forwards()))
+        {
+            characters("decodes", pattern)?;
+        } else if let Some(pattern) = &contract.decodes {
             let (ascii, others) = characters("decodes", pattern)?;
             let decoder = operation.decoder().filter(|decoder| decoder.rewrites() || decoder.leaves != 0);
             let decoder = decoder.ok_or_else(|| {
@@ -80,7 +91,10 @@ impl Profile {
         }
         contract.trims.as_ref().map(|pattern| characters("trims", pattern)).transpose()?;
         let mut envelope = Self::from(self.definition).envelope;
-        if contract.via == Some(Via::WholeUrl) {
+        if contract.via.is_some() && self.hop().is_some() {
+            return Err(Error::new(format!("`via` does not apply to {id}"))
+                .hint("the {} of --route says where the input goes"));
+        } else if contract.via == Some(Via::WholeUrl) {
             if envelope != Envelope::None || self.layout() != Layout::OneField || self.is_url_api() {
                 return Err(Error::new(format!("{id} does not apply to the parts of a whole URL"))
                     .hint("choose a profile such as rfc3987/to-uri, rfc3986/normalize or common/requote"));

@@ -7,6 +7,7 @@ use super::decoder::{Decoder, Reading, ascii_bits};
 use super::encoder::{Encoder, Latitude};
 use super::operation::Operation;
 use super::url::Part;
+use super::wire::Hop;
 
 /// The text that a profile is taken from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,6 +18,7 @@ pub enum Standard {
     Rfc5849,
     Rfc6570,
     Rfc8187,
+    Rfc9110,
     Whatwg,
     Fetch,
     Ecma,
@@ -34,6 +36,7 @@ impl Standard {
             Self::Rfc5849 => ("RFC 5849", "2010-04"),
             Self::Rfc6570 => ("RFC 6570", "2012-03"),
             Self::Rfc8187 => ("RFC 8187", "2017-09"),
+            Self::Rfc9110 => ("RFC 9110", "2022-06"),
             Self::Whatwg => ("WHATWG URL", "2026-07-02"),
             Self::Fetch => ("WHATWG Fetch", "tests of 2024-03-04"),
             Self::Ecma => ("ECMA-262", "000164db"),
@@ -55,6 +58,7 @@ pub struct Definition {
     /// One line on what it does.
     pub about: &'static str,
     pub(super) operation: Operation,
+    pub(super) hop: Option<Hop>,
 }
 
 const fn encodes(set: EncodeSet, latitude: Latitude) -> Operation {
@@ -95,9 +99,11 @@ const ANY_FORM: Decoder = Decoder { plus_as_space: true, ..Decoder::new(Reading:
 const DECODE_URI: Decoder = Decoder { leaves: ascii_bits(b";/?:@&=+$,#"), ..Decoder::new(Reading::Ecma) };
 
 macro_rules! profiles {
-    ($($id:literal, $standard:ident $section:literal, $operation:expr, $about:literal;)*) => {
-        &[$(Definition { id: $id, standard: Standard::$standard, section: $section, about: $about, operation: $operation }),*]
+    ($($id:literal, $standard:ident $section:literal, $operation:expr, $about:literal $(, over $hop:ident)?;)*) => {
+        &[$(Definition { id: $id, standard: Standard::$standard, section: $section, about: $about, operation: $operation, hop: profiles!(@hop $($hop)?) }),*]
     };
+    (@hop) => { None };
+    (@hop $hop:ident) => { Some(Hop::$hop) };
 }
 
 /// Every profile, in the order of reports.
@@ -163,6 +169,14 @@ pub const PROFILES: &[Definition] = profiles! {
     "whatwg/set-search", Whatwg "§6.1", setter(Part::Search, whatwg::SPECIAL_QUERY), "Set search and read it back";
     "whatwg/set-hash", Whatwg "§6.1", setter(Part::Hash, whatwg::FRAGMENT), "Set hash and read it back";
     "whatwg/host", Whatwg "§3.5", Operation::SetHost, "Set hostname and read it back; an unchanged host is a rejection";
+
+    "http/path-param", Rfc3986 "§2.4, §3.3", decodes(Reading::RfcText), "A server answers with the path segment that its handler got", over PathParam;
+    "http/query-param", Whatwg "§5.1", Operation::Decode(ANY_FORM), "A server answers with the query value that its handler got", over QueryParam;
+    "http/form-field", Whatwg "§5.1", Operation::Decode(ANY_FORM), "A server answers a POST with the form field v", over FormField;
+    "http/static-file", Rfc3986 "§2.4, §3.3", decodes(Reading::RfcText), "A server finds each file of a folder by its escaped name", over StaticFile;
+    "http/proxy", Rfc9110 "§7.7", encodes(rfc3986::QUERY, Latitude::Requote), "A proxy forwards a target with its meaning unchanged", over Proxy;
+    "http/client-url", Rfc9110 "§4.2.3", encodes(rfc3986::QUERY, Latitude::Requote), "A client requests a URL with its meaning unchanged", over ClientUrl;
+    "http/client-param", Whatwg "§5.2", Operation::Encode(Encoder::form(Latitude::AnyForm)), "A client sends a value as the query parameter v", over ClientParam;
 
     "property/round-trip", None "", Operation::RoundTrip, "The expression encodes and decodes, and must return x";
     "property/idempotent", None "", Operation::Idempotent, "Applying it twice gives what applying it once does";

@@ -52,6 +52,9 @@ impl Profile {
         if self.promises_to_reject(input) {
             return String::new();
         }
+        if self.hop().is_some() {
+            return self.clause();
+        }
         let is_host = matches!(self.operation, Operation::Encode(encoder) if encoder.needs_utf8());
         if !is_host && matches!(self.ruling(input, strings), Ruling::Open) {
             return String::new();

@@ -19,6 +19,7 @@ mod structure;
 #[cfg(test)]
 mod tests;
 mod url;
+mod wire;
 mod wrapped;
 
 use std::fmt;
@@ -37,6 +38,7 @@ pub use self::pattern::Pattern;
 pub(crate) use self::stages::Layout;
 pub(crate) use self::structure::sort_by_name;
 pub(crate) use self::url::dots;
+pub use self::wire::{Hop, Miss};
 pub(crate) use self::wrapped::Opened;
 use crate::envelope::Envelope;
 use crate::frame::Frame;
@@ -107,6 +109,7 @@ pub struct Profile {
     languages: Languages,
     /// Whether an answer is two answers side by side, of which the first is the expected one.
     compares: bool,
+    slot_is_in_query: bool,
 }
 
 impl From<&'static Definition> for Profile {
@@ -126,6 +129,7 @@ impl From<&'static Definition> for Profile {
             contract: Contract::default(),
             languages: Languages::default(),
             compares,
+            slot_is_in_query: false,
         }
     }
 }
@@ -262,6 +266,7 @@ impl Profile {
     pub fn covers(&self, input: &[u8], strings: Strings) -> bool {
         strings.holds(self.takes(), input)
             && match self.operation {
+                _ if let Some(hop) = self.hop() => self.covers_on_the_wire(hop, input),
                 _ if self.envelope.has_settings() => self.covers_wrapped(input),
                 // The signature itself is left out of what is signed.
                 _ if self.sorts_pairs() => !pairs::split(input).any(|(name, _)| {
@@ -319,6 +324,8 @@ impl Profile {
             return must_if(!matches!(answer, Value::Error(_)));
         } else if self.rejects_with_wrong_class(answer) {
             return Verdict::Wrong(Level::Must);
+        } else if let Some(hop) = self.hop() {
+            return self.judge_on_the_wire(hop, input, answer);
         } else if let Some(opened) = self.open(input) {
             return opened.judge(strings, answer);
         } else if self.is_bare_delimiter(input, answer) {

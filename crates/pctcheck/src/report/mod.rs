@@ -199,6 +199,21 @@ impl Report {
         }
     }
 
+    /// Gives each finding of a subject that is reached over HTTP its exchange.
+    pub(crate) fn add_exchanges(&mut self, examiner: &mut Examiner) -> crate::Result<()> {
+        for Finding { example, exchange, .. } in &mut self.findings {
+            if let Some(input) = examiner.input(&example.input) {
+                *exchange = examiner.session.exchange(&input, example.actual.is_fatal())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Why inputs were withheld, as the end of a sentence. Without a contract, it is a limit that was found.
+    pub fn why_withheld(&self) -> &'static str {
+        if self.contract == Contract::default() { "as too long for it" } else { "by its contract" }
+    }
+
     /// The word that stands before a finding: its level, or that it is only a difference.
     pub fn label(&self, finding: &Finding) -> String {
         if self.claim == Claim::Nearest { "differs".into() } else { finding.level.to_string() }
@@ -237,8 +252,9 @@ impl Report {
         let line = |alike: &[Choice]| {
             let topics =
                 alike.iter().map(|choice| if is_uniform(choice) { &*choice.kind } else { &*choice.topic });
-            let (marks, words): (Vec<_>, Vec<_>) =
-                BTreeSet::from_iter(topics).into_iter().partition(|topic| topic.len() == 1);
+            let (marks, words): (Vec<_>, Vec<_>) = BTreeSet::from_iter(topics)
+                .into_iter()
+                .partition(|topic| topic.len() == 1 || topic.len() == 3 && topic.starts_with('%'));
             let marks = marks.join(" ");
             let topics: Vec<_> =
                 Some(&*marks).filter(|marks| !marks.is_empty()).into_iter().chain(words).collect();

@@ -111,6 +111,9 @@ impl Text {
         let clause = self.paint(DIM, &show::text(&finding.clause));
         self.line(format!("{}  {}{padding}{clause}", self.paint(style, label), self.paint(BOLD, &summary)));
         self.example(&finding.example, sides);
+        for step in &finding.exchange {
+            self.line(format!("      {:8}  {}", step.label, step.shown()));
+        }
         if !finding.hint.is_empty() && !label.ends_with("differs") {
             self.line(format!("      hint      {}", show::text(&finding.hint)));
         }
@@ -172,7 +175,7 @@ impl Text {
             if number == 0 { String::new() } else { format!(", {} {what}", show::count(number, "case")) }
         };
         let rest = counted(report.own_vectors, "from your vectors")
-            + &counted(report.withheld, "withheld by its contract");
+            + &counted(report.withheld, &format!("withheld {}", report.why_withheld()));
         self.line(format!(
             "{verdict} ({}{rest}, {:.1} s)",
             show::count(report.cases, "case"),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::launch::{Channel, Launch};
 use super::process::{Process, Silence};
 use super::protocol::{self, Frame, Greeting};
-use super::{Session, Watch, heed};
+use super::{Session, Watch, heed, start_patience};
 use crate::Result;
 use crate::value::show;
 use crate::value::{Fatality, Strings, Takes, Value};
@@ -110,10 +110,6 @@ fn deliver(frame: &Frame, batch: &[Vec<u8>], each: &mut dyn FnMut(Value)) -> Res
         None => {}
     })?;
     Ok(fault)
-}
-
-fn start_patience(timeout: Duration) -> Duration {
-    (5 * timeout).max(Duration::from_secs(15))
 }
 
 impl Session for Adapter {

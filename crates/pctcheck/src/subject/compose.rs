@@ -56,6 +56,10 @@ impl Session for Both {
         Ok(())
     }
 
+    fn longest_input(&self) -> Option<usize> {
+        self.sessions.iter().filter_map(|session| session.longest_input()).min()
+    }
+
     fn reset(&mut self) {
         self.sessions.iter_mut().for_each(|session| session.reset());
     }

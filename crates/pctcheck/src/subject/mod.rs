@@ -6,6 +6,7 @@ mod compose;
 mod launch;
 mod process;
 mod protocol;
+mod running;
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -14,12 +15,18 @@ use serde::Serialize;
 
 pub use self::launch::{Bridge, Channel, Launch};
 pub use self::protocol::parse_reply;
+pub use self::running::Running;
 use crate::value::answer::catching_panics;
 use crate::value::{IntoValue, Strings, Takes, Value, pairs, wtf8};
 use crate::{Error, Languages, Profile, Result};
 
 /// How long one short input may take before it counts as a hang.
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// How long a subject with this `timeout` may take to start, and to load what it needs for its first answer.
+pub fn start_patience(timeout: Duration) -> Duration {
+    (5 * timeout).max(Duration::from_secs(15))
+}
 
 /// Hears how many more answers a subject has given, and says whether to go on asking. If not, the call ends
 /// with an error.
@@ -55,6 +62,33 @@ pub struct Program {
     pub text: String,
 }
 
+/// One line of an exchange over HTTP.
+#[derive(Debug, Clone, Serialize)]
+pub struct Step {
+    /// What it is, such as `request` or `status`.
+    pub label: &'static str,
+    /// The line.
+    pub text: String,
+}
+
+impl Step {
+    /// Its text, safe for a terminal. A command keeps its backslashes.
+    pub fn shown(&self) -> String {
+        crate::value::show::lines(&self.text).replace('\n', "\\n")
+    }
+}
+
+/// When further copies of a subject are started.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Copies {
+    /// As soon as there is work for them.
+    Freely,
+    /// Only in a long run, because a start takes about a second.
+    Reluctantly,
+    /// Never: two could get in each other's way.
+    Never,
+}
+
 /// One function under test, with the profile that it claims.
 #[derive(Clone)]
 pub struct Subject {
@@ -72,8 +106,8 @@ pub struct Subject {
     pub claim: Claim,
     /// How long one short input may take.
     pub timeout: Duration,
-    /// Whether a start takes about a second, so that a short check is quicker with one copy.
-    pub is_slow_to_start: bool,
+    /// When further copies of it are started.
+    pub copies: Copies,
     /// The arguments of `pctcheck check` that select it. Empty means its name.
     pub arguments: Vec<String>,
     /// The code that calls it, where that is known.
@@ -112,6 +146,16 @@ pub trait Session: Send {
         None
     }
 
+    /// The most bytes that it was found to take in an input. Longer ones are withheld.
+    fn longest_input(&self) -> Option<usize> {
+        None
+    }
+
+    /// What goes over the wire for `input`, if it is reached over HTTP. One that `is_fatal` is not sent again.
+    fn exchange(&mut self, _input: &[u8], _is_fatal: bool) -> Result<Vec<Step>> {
+        Ok(Vec::new())
+    }
+
     /// Makes it forget earlier calls, where that can be done.
     fn reset(&mut self) {}
 
@@ -129,7 +173,7 @@ impl Subject {
             profile,
             claim: Claim::Conforms,
             timeout: DEFAULT_TIMEOUT,
-            is_slow_to_start: false,
+            copies: Copies::Freely,
             arguments: Vec::new(),
             source: None,
             dictionary: Vec::new(),
@@ -215,10 +259,18 @@ impl Subject {
         if self.profile.takes() != other.profile.takes() {
             return Err(Error::new(format!("only one of {} and {} takes pairs", self.name, other.name)));
         }
+        if self.profile.hop() != other.profile.hop() {
+            return Err(Error::new(format!(
+                "{} and {} are not reached in the same way",
+                self.name, other.name
+            ))
+            .hint("give both the same http/ profile"));
+        }
         let name = format!("{} against {}", other.name, self.name);
         let (language, profile) = (other.language.clone(), self.profile.clone().comparing());
         Ok(Self {
             claim: Claim::Nearest,
+            copies: if other.copies == Copies::Never { other.copies } else { self.copies },
             languages: self.languages.iter().chain(other.languages.iter()).collect(),
             ..Self::new(name, &language, profile, Target::Both(Arc::new((self, other))))
         })
@@ -308,6 +360,7 @@ impl Session for InProcess {
     }
 }
 
-fn heed(watch: &Watch, answers: usize) -> Result<()> {
+/// Tells `watch` of so many more answers, and fails if the run is to stop.
+pub fn heed(watch: &Watch, answers: usize) -> Result<()> {
     if watch(answers) { Ok(()) } else { Err(Error::new("it was interrupted")) }
 }

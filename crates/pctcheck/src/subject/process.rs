@@ -1,19 +1,14 @@
-//! One adapter process: its pipes, its standard error and its end.
+//! One adapter process: its pipes and its end.
 
-use std::io::{BufReader, Read, Write};
-use std::process::Child;
+use std::io::{BufReader, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::thread;
+use std::time::Duration;
 
+use super::Running;
 use super::launch::{Bridge, Launch};
 use super::protocol::{self, Broken, Frame, Greeting};
-use crate::os::{self, ProcessGroup};
-use crate::{Error, Result};
-
-/// How much of a process's standard error is kept, from its end.
-const STDERR_BYTES: usize = 4096;
+use crate::{Error, Result, os};
 
 /// Why a process gave no reply.
 pub enum Silence {
@@ -25,12 +20,9 @@ pub enum Silence {
 }
 
 pub struct Process {
-    group: ProcessGroup,
-    child: Child,
+    running: Running,
     requests: Sender<Vec<u8>>,
     replies: Receiver<Result<Frame, Broken>>,
-    stderr: Arc<Mutex<Vec<u8>>>,
-    stderr_reader: JoinHandle<()>,
     _upkeep: Box<dyn Send>,
 }
 
@@ -52,11 +44,8 @@ impl Process {
             while reply_sender.send(protocol::read_frame(&mut output)).is_ok() {}
         });
 
-        let stderr = Arc::new(Mutex::new(Vec::new()));
-        let tail = stderr.clone();
-        let stderr_reader = thread::spawn(move || keep_tail(errors, &tail));
-
-        let mut process = Self { group, child, requests, replies, stderr, stderr_reader, _upkeep: upkeep };
+        let running = Running::watching(group, child, "standard error", errors);
+        let mut process = Self { running, requests, replies, _upkeep: upkeep };
         match process.outcome(greeting.recv_timeout(patience)) {
             Ok(greeting) => Ok((process, greeting)),
             Err(Silence::Died(status)) => Err(process.failure(&format!("it did not start ({status})"))),
@@ -82,22 +71,15 @@ impl Process {
             Ok(Ok(message)) => Ok(message),
             Ok(Err(Broken::Garbage(cause))) => Err(Silence::Garbage(cause)),
             Ok(Err(Broken::TooLarge(bytes))) => Err(Silence::TooLarge(bytes)),
-            Err(RecvTimeoutError::Timeout) if !self.has_ended() => Err(Silence::TimedOut),
-            _ => {
-                // The pipe closes a moment before the exit status can be had.
-                wait_briefly(|| self.has_ended());
-                let status = self.child.try_wait().ok().flatten();
-                Err(Silence::Died(status.map_or("it closed its output".into(), |status| status.to_string())))
-            }
+            Err(RecvTimeoutError::Timeout) if !self.running.has_ended() => Err(Silence::TimedOut),
+            _ => Err(Silence::Died(
+                self.running.exit_status().map_or("it closed its output".into(), |it| it.to_string()),
+            )),
         }
     }
 
     pub fn cpu_time(&self) -> Option<Duration> {
-        os::cpu_time(Some(&self.child))
-    }
-
-    fn has_ended(&mut self) -> bool {
-        !matches!(self.child.try_wait(), Ok(None))
+        os::cpu_time(Some(&self.running.child))
     }
 
     pub fn protocol_failure(self, cause: &str) -> Error {
@@ -107,39 +89,6 @@ impl Process {
 
     /// Ends the process. The error shows the end of its standard error.
     pub fn failure(self, cause: &str) -> Error {
-        self.group.kill();
-        wait_briefly(|| self.stderr_reader.is_finished());
-        let stderr =
-            self.stderr.lock().map(|tail| String::from_utf8_lossy(&tail).into_owned()).unwrap_or_default();
-        let lines: Vec<_> = stderr.lines().filter(|line| !line.trim().is_empty()).collect();
-        match &lines[lines.len().saturating_sub(25)..] {
-            [] => Error::new(cause),
-            lines => Error::new(format!("{cause}. Its standard error:\n  {}", lines.join("\n  "))),
-        }
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.group.kill();
-        // It may have left the group.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
-fn wait_briefly(mut done: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_millis(500);
-    while !done() && Instant::now() < deadline {
-        thread::sleep(Duration::from_millis(1));
-    }
-}
-
-fn keep_tail(mut errors: impl Read, tail: &Mutex<Vec<u8>>) {
-    let mut buffer = [0; 1 << 14];
-    while let (Ok(read @ 1..), Ok(mut tail)) = (errors.read(&mut buffer), tail.lock()) {
-        tail.extend_from_slice(&buffer[..read]);
-        let excess = tail.len().saturating_sub(STDERR_BYTES);
-        tail.drain(..excess);
+        self.running.failure(cause)
     }
 }

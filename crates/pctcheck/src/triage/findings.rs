@@ -88,6 +88,10 @@ impl Triage {
         let name = named.name();
         let clause = examiner.profile.clause_on(&examples[0].input, examiner.strings, &outline.classes);
         let clause = name.clause.filter(|_| !clause.is_empty()).map_or(clause, String::from);
+        let clause = examiner
+            .profile
+            .clause_on_the_wire(&examples[0].input, &example.actual, level)
+            .map_or(clause, String::from);
         let summary = headline(fitted, &told, &departures, &examples[0], &example);
         let id = fitted.parts[cause[0]].id.clone().filter(|id| !id.is_empty()).unwrap_or(name.id);
         let examples = examples.iter().map(|it| examiner.example(&it.case())).collect();

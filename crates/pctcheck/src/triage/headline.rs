@@ -7,6 +7,7 @@ use crate::model::action::Action;
 use crate::model::symbol::Symbols;
 use crate::model::{Departure, Extent, Rule, Scope, classes, nouns, words};
 use crate::outline::Outline;
+use crate::profile::{Miss, Profile};
 use crate::token::{Class, Gap};
 use crate::value::{Value, show};
 
@@ -29,8 +30,7 @@ pub fn headline(
             None => words,
         },
         _ => {
-            let summary =
-                plain_summary(example, &fitted.outline(plainest), fitted.reference.profile.is_comparison());
+            let summary = plain_summary(example, &fitted.outline(plainest), &fitted.reference.profile);
             match lead.departure.rule().map(|rule| rule.scope) {
                 Some(Scope::Within(setting)) => format!("{summary} {}", setting.words()),
                 _ => summary,
@@ -59,13 +59,15 @@ fn company(fitted: &Fitted, departure: &Departure, plainest: &Observed) -> Optio
 }
 
 /// All that one example shows, for a cause that no short sentence describes.
-fn plain_summary(example: &Example, outline: &Outline, is_comparison: bool) -> String {
+fn plain_summary(example: &Example, outline: &Outline, profile: &Profile) -> String {
+    let miss = profile.hop().and(example.actual.error_class()).and_then(Miss::of).map(Miss::words);
     let verb = match (&example.expected, &example.actual) {
+        _ if let Some(verb) = miss.as_ref().and_then(|words| words.strip_suffix(" {}")) => verb,
         (_, Value::Fault(_)) => "fails on",
         (Value::Error(_), Value::Error(_)) => "gives another error for",
         (_, Value::Error(_)) => "rejects",
         (Value::Error(_), _) => "accepts",
-        _ if is_comparison => "gives another answer for",
+        _ if profile.is_comparison() => "gives another answer for",
         _ => "gives a wrong answer for",
     };
     let noun = outline.noun().1.replace("{}", &show::characters(outline.member()));

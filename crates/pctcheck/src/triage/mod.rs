@@ -62,6 +62,7 @@ impl Oracle for Questioner<'_> {
             .into_iter()
             .filter(|case| !case.fills_the_stack())
             .map(|case| Observation::of(&self.examiner.profile, case))
+            .filter(|observed| observed.is_telling(&self.examiner.profile))
             .collect())
     }
 

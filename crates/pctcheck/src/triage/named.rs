@@ -13,7 +13,7 @@ use crate::model::list::ListChange;
 use crate::model::symbol::{Symbols, gap, malformed};
 use crate::model::{Departure, Extent, Rule, Stage};
 use crate::outline::Outline;
-use crate::profile::{Level, Profile, Role, Standard};
+use crate::profile::{Level, Miss, Profile, Role, Standard};
 use crate::token::{Class, Family, Gap, Tail};
 use crate::value::Value;
 use crate::value::wtf8::REPLACEMENT;
@@ -81,6 +81,10 @@ macro_rules! does {
 /// The first entry that fits names a cause.
 #[rustfmt::skip]
 const NAMED: &[Named] = &[
+    cause("server-error", "answers with a 5xx status", |c| c.miss().is_some_and(Miss::is_server_error))
+        .hint("answer 400 to what cannot be decoded, or hand it on as it is").only_if(|c| c.outline.has_a_bad_escape()),
+    cause("file-not-served", "does not find a file that exists", |c| c.miss() == Some(Miss::NotServed))
+        .hint("decode each escape of the path, and once, before looking the file up").only_if(|c| c.example_has_an_escape()),
     cause("hex-case", "writes the hex digits of an escape in the wrong case",
         |c| does!(c, LowerCaseHex | UpperCaseHex | EscapeInLowerCase) || c.role() == Role::Rewrites && does!(c, Keep) && c.is_about(&LOWER_CASE_ESCAPES))
         .hint("the hex digits of a new escape are upper case").only_if(|c| does!(c, LowerCaseHex | EscapeInLowerCase))
@@ -273,6 +277,10 @@ impl Cause<'_> {
             ""
         };
         Name { id: format!("{verb}-{}{should}", self.outline.noun().0), hint, clause: None }
+    }
+
+    fn miss(&self) -> Option<Miss> {
+        self.profile.hop().and(self.example.actual.error_class()).and_then(Miss::of)
     }
 
     fn rule(&self) -> Option<&Rule> {

@@ -57,7 +57,7 @@ impl Fatality {
     }
 
     /// The answer that stands for it.
-    pub(crate) fn answer(self, detail: impl std::fmt::Display) -> Value {
+    pub fn answer(self, detail: impl std::fmt::Display) -> Value {
         Value::Fault(format!("{}: {detail}", self.class()))
     }
 }

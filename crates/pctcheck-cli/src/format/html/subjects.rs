@@ -18,6 +18,7 @@ pub struct Card<'a> {
     pub state: String,
     outcome: String,
     cases: String,
+    why_withheld: &'static str,
     findings: Vec<Entry<'a>>,
     choices: Vec<[String; 3]>,
 }
@@ -33,6 +34,7 @@ struct Entry<'a> {
     hint: Option<&'a str>,
     sides: [&'a str; 2],
     examples: Vec<Shown>,
+    exchange: Vec<(&'a str, String)>,
 }
 
 #[derive(Serialize)]
@@ -80,6 +82,7 @@ fn card<'a>(report: &'a Report, ids: &mut Ids) -> Card<'a> {
         hint: report.hint(finding),
         sides: report.sides(finding),
         examples: finding.examples().map(Shown::from).collect(),
+        exchange: finding.exchange.iter().map(|step| (step.label, step.shown())).collect(),
     };
     let mut findings: Vec<_> = report.findings.iter().map(finding).collect();
     findings.extend(report.changes.iter().enumerate().map(|(index, change)| Entry {
@@ -91,6 +94,7 @@ fn card<'a>(report: &'a Report, ids: &mut Ids) -> Card<'a> {
         hint: None,
         sides: [change.expected_label(), "actual"],
         examples: change.examples.iter().map(Shown::from).collect(),
+        exchange: Vec::new(),
     }));
     let choices =
         report.choices.iter().map(|it| [it.summary.clone(), show::value(&it.input), show::value(&it.actual)]);
@@ -100,6 +104,7 @@ fn card<'a>(report: &'a Report, ids: &mut Ids) -> Card<'a> {
         state: state(report),
         outcome: outcome(report),
         cases: show::count(report.cases, "case"),
+        why_withheld: report.why_withheld(),
         findings,
         choices: choices.collect(),
     }

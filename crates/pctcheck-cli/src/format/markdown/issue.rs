@@ -6,7 +6,7 @@ use pctcheck::subject::Claim;
 use pctcheck::{Level, Report, Subject};
 
 use super::inert::{block, code, prose};
-use super::{examples, notes, troubles};
+use super::{examples, exchange, notes, troubles};
 use crate::format::verdict;
 use crate::run::Run;
 
@@ -51,6 +51,7 @@ fn issue(subject: &Subject, report: &Report, finding: &Finding, versions: &[Stri
         out += &block(program.language, &program.text);
     }
     out += &examples(&Vec::from_iter(finding.examples().cloned()), report.sides(finding));
+    out += &exchange(finding);
     out += &rule(report, finding);
     // Advice on pctcheck's flags is for its user, and not for the library's author.
     let fix =

@@ -119,8 +119,15 @@ fn finding(report: &Report, finding: &Finding) -> String {
     }
     out += "\n\n";
     out += &examples(std::slice::from_ref(&finding.example), report.sides(finding));
+    out += &exchange(finding);
     out.extend(report.hint(finding).map(|hint| format!("Hint: {}\n\n", prose(hint))));
     out
+}
+
+fn exchange(finding: &Finding) -> String {
+    let lines =
+        Vec::from_iter(finding.exchange.iter().map(|step| format!("{:8}  {}", step.label, step.shown())));
+    if lines.is_empty() { String::new() } else { block("text", &lines.join("\n")) }
 }
 
 fn examples(examples: &[Example], [left, right]: [&str; 2]) -> String {

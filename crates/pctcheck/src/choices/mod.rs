@@ -1,5 +1,7 @@
 //! What a subject does where its standard allows several answers.
 
+mod wire;
+
 use std::collections::BTreeMap;
 
 use crate::alphabet::{self, SPECIAL_CHARS, escaped};
@@ -9,6 +11,7 @@ use crate::finding::Choice;
 use crate::outline::noun;
 use crate::profile::Role;
 use crate::token::{Class, Family, Script, Token, leading_token, significant};
+use crate::triage::Care;
 use crate::value::show;
 use crate::value::{Strings, Takes, Value, pairs};
 use crate::{Profile, Verdict};
@@ -51,9 +54,11 @@ fn structural_for(profile: &Profile) -> impl Iterator<Item = &'static Structural
 }
 
 /// The inputs that draw out choices.
-pub fn questions(profile: &Profile) -> Vec<Vec<u8>> {
+pub fn questions(profile: &Profile, care: Care) -> Vec<Vec<u8>> {
     if profile.role() == Role::Property || profile.is_comparison() {
         return Vec::new();
+    } else if profile.hop().is_some() {
+        return wire::questions(profile);
     }
     let mut texts: Vec<Vec<u8>> = (0..0x80).map(|byte| vec![byte]).collect();
     texts.extend(alphabet::tokens().into_iter().map(Vec::from));
@@ -61,7 +66,7 @@ pub fn questions(profile: &Profile) -> Vec<Vec<u8>> {
     texts.extend(
         ["%F4%90%80%80", "%F8%88%80%80%80", "%E0%80%80", "%4x", "%x4", "%xx", "%４１"].map(Vec::from),
     );
-    if profile.syntax().escapes {
+    if profile.syntax().escapes && care != Care::Frugal {
         let beside = |text: &Vec<u8>| {
             [[text, &b"x%41"[..]].concat(), [&b"%41"[..], text].concat(), [text, &b"%41"[..]].concat()]
         };
@@ -79,6 +84,9 @@ pub fn questions(profile: &Profile) -> Vec<Vec<u8>> {
 /// The choices that the answers to [`questions`] show, each with its smallest input.
 pub fn choices(examiner: &Examiner, cases: &[Case]) -> Vec<Choice> {
     let mut cases: Vec<_> = cases.iter().filter(|case| !case.is_wrong()).collect();
+    if examiner.profile.hop().is_some() {
+        return wire::choices(examiner, &cases);
+    }
     cases.sort_by_key(|case| case.input.len());
     // What it does in the usual setting goes without saying in the others.
     let (profile, usual) = (&examiner.profile, examiner.profile.frame().value(b""));
