@@ -9,20 +9,8 @@ pub mod parsers;
 mod replay;
 pub mod round_trips;
 
-// The codec's test oracle and the command's parsers are no library's API, so they are compiled in from source.
-#[allow(dead_code)]
-#[path = "../../crates/pctcheck-cli/src/config.rs"]
-mod config;
-#[allow(dead_code)]
-#[path = "../../crates/pctcheck-cli/src/declaration/mod.rs"]
-mod declaration;
-#[allow(dead_code)]
-#[path = "../../crates/pctcheck-cli/src/campaign/hosts.rs"]
-mod hosts;
+// The codec's test oracle is no part of its API, so it is compiled in from source.
 #[path = "../../crates/pct-codec/src/tests/oracle.rs"]
 mod oracle;
-#[allow(dead_code)]
-#[path = "../../crates/pctcheck-cli/src/campaign/parcel.rs"]
-mod parcel;
 
 use pct_codec::{DecodeErrorKind, EncodeSet};

@@ -6,8 +6,8 @@ use pctcheck::baseline::Baseline;
 use pctcheck::report::show;
 use pctcheck::value::Strings;
 use pctcheck::{Value, Verdict, files, vectors};
+use pctcheck_parsers::config::Config;
 
-use crate::config::Config;
 use crate::draw::{ALL_PROFILES, Draw};
 
 /// The target.
@@ -40,14 +40,14 @@ fn config(path: &Path, text: &str) {
 }
 
 fn hosts(path: &Path, text: &str) {
-    for host in crate::hosts::parse(path, text).unwrap_or_default() {
+    for host in pctcheck_parsers::hosts::parse(path, text).unwrap_or_default() {
         let inert = |byte: u8| byte.is_ascii_alphanumeric() || b" -._@:=".contains(&byte);
         assert!((host.options + &host.name).bytes().all(inert) && !host.name.starts_with('-'));
     }
 }
 
 fn parcel(path: &Path, text: &str) {
-    let Ok(parcel) = crate::parcel::Parcel::parse(path, text) else { return };
+    let Ok(parcel) = pctcheck_parsers::parcel::Parcel::parse(path, text) else { return };
     for name in parcel.findings.keys().chain(parcel.corpus.keys()) {
         assert_eq!(Path::new(name).file_name(), Some(name.as_ref()));
     }

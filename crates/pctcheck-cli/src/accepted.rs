@@ -102,8 +102,9 @@ impl<'a> Accepted<'a> {
 
     /// Whether a subject is only being tried out in a project's folder: the baseline is the project's alone.
     fn is_guest(&self, name: &str) -> bool {
-        let is_new =
-            |config: &crate::config::Config| config.subjects.iter().all(|declared| declared.name != name);
+        let is_new = |config: &pctcheck_parsers::config::Config| {
+            config.subjects.iter().all(|declared| declared.name != name)
+        };
         !self.is_given
             && self.selected.config.as_ref().is_some_and(is_new)
             && self.baseline.subjects.iter().all(|entry| self.is_of_project(entry))

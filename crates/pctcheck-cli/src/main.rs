@@ -1,10 +1,9 @@
 //! The `pctcheck` command.
 
 mod accepted;
+mod bugs;
 mod campaign;
 mod cmd;
-mod config;
-mod declaration;
 mod explain;
 mod format;
 mod init;

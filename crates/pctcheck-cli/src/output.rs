@@ -11,13 +11,41 @@ pub fn colour() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
-/// Writes results. A reader that has gone is no error.
 pub fn print(results: impl AsRef<[u8]>) -> Result<()> {
-    let mut out = io::stdout().lock();
-    match out.write_all(results.as_ref()).and_then(|()| out.flush()) {
+    stream(|out| out.write_all(results.as_ref()))
+}
+
+/// Lets `write` write results. A reader that has gone is no error.
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(write_error(error)),
         _ => Ok(()),
     }
+}
+
+/// Writes JSON in which a CI runner finds no command.
+pub fn write_json(out: &mut dyn Write, value: &impl serde::Serialize, depth: usize) -> io::Result<()> {
+    /// Each write is a whole stretch of a string, so no command is split between two.
+    struct Inert<'a>(&'a mut dyn Write);
+
+    impl Write for Inert<'_> {
+        fn write(&mut self, text: &[u8]) -> io::Result<usize> {
+            match text.contains(&b'#') {
+                true => self
+                    .0
+                    .write_all(without_commands(&String::from_utf8_lossy(text), BRACKET_IN_JSON).as_bytes()),
+                false => self.0.write_all(text),
+            }
+            .map(|()| text.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            self.0.flush()
+        }
+    }
+
+    pctcheck::files::write_json(Inert(out), value, depth)
 }
 
 pub fn write_error(error: io::Error) -> Error {

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use pctcheck::inputs::Depth;
 use pctcheck::{Error, Level, Options, Report, Subject};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Exit;
+use crate::bugs::Bug;
 use crate::progress::CheckMeter;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -30,7 +32,7 @@ pub struct Effort {
 }
 
 /// A subject that could not be checked.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct NotRun {
     pub subject: String,
     pub language: String,
@@ -51,7 +53,7 @@ impl NotRun {
 }
 
 /// An entry of the baseline whose subject the project no longer has.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Orphan {
     pub subject: String,
     pub profile: String,
@@ -82,6 +84,8 @@ pub struct Run {
     pub locations: Vec<(String, PathBuf, usize)>,
     /// How many cases of the user's files of other suites are about something else.
     pub left_out: usize,
+    /// The confirmed bugs that a survey leads with.
+    pub bugs: Vec<Bug>,
     /// What to do next, for a person.
     pub advice: Vec<String>,
 }
@@ -97,6 +101,7 @@ impl Run {
             shows_known: false,
             locations: Vec::new(),
             left_out: 0,
+            bugs: Vec::new(),
             advice: Vec::new(),
         }
     }

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use pctcheck::{Error, Result, Subject};
-
-use crate::config::{self, Config};
-use crate::declaration::Declaration;
+use pctcheck_parsers::config::{self, Config};
+use pctcheck_parsers::declaration::Declaration;
 
 #[derive(Clone, clap::Args)]
 pub struct Selection {

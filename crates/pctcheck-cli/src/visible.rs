@@ -55,10 +55,14 @@ pub fn text(bytes: &[u8]) -> String {
 
 /// The start of `bytes` in quotes, for a sentence.
 pub fn quoted(bytes: impl AsRef<[u8]>) -> String {
-    const LONGEST: usize = 120;
     let bytes = bytes.as_ref();
-    let start = if bytes.len() > LONGEST { without_partial_char(&bytes[..LONGEST]) } else { bytes };
+    let start = start(bytes, 120);
     format!("\"{}{}\"", text(start), if start.len() < bytes.len() { "…" } else { "" })
+}
+
+/// At most `longest` of `bytes`, cut between characters.
+pub fn start(bytes: &[u8], longest: usize) -> &[u8] {
+    if bytes.len() > longest { without_partial_char(&bytes[..longest]) } else { bytes }
 }
 
 /// `bytes` without a last UTF-8 sequence that more bytes could complete.

@@ -1,19 +1,13 @@
 //! `pctcheck export`, and the examples of docs/vectors.md.
 
-#[path = "../../pctcheck/tests/support/skip.rs"]
-mod skip;
-
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::Command;
 
 use pctcheck::vectors;
 use serde_json::{Value, json};
 
-fn export(arguments: &[&str], folder: &Path) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pctcheck"));
-    command.arg("export").args(arguments).current_dir(folder).output().unwrap()
-}
+use crate::support::{Outcome, Project, need};
 
 /// The first code block whose fence ends in `mark`.
 fn example(mark: &str) -> String {
@@ -29,16 +23,13 @@ fn example(mark: &str) -> String {
 
 /// The runner passes as it stands, and names `failing_id` once `call` is replaced by `faulty_call`.
 fn run_example(file: &str, command: &[&str], [call, faulty_call]: [&str; 2], failing_id: &str) {
-    if Command::new(command[0]).arg("--version").output().is_err() {
-        return skip::skip(&format!("{} is not installed", command[0]));
-    }
-    let folder = tempfile::tempdir().unwrap();
-    assert!(export(&["--out", "vectors.json"], folder.path()).status.success());
+    let Some(project) = need(command[0]).map(|_| Project::empty()) else { return };
+    project.run(&["export", "--out", "vectors.json"]).passes();
     let run = |code: &str| {
-        fs::write(folder.path().join(file), code).unwrap();
-        let output =
-            Command::new(command[0]).args(&command[1..]).arg(file).current_dir(&folder).output().unwrap();
-        (output.status.success(), String::from_utf8_lossy(&output.stdout).into_owned())
+        project.write(file, code);
+        let outcome =
+            Outcome::of(Command::new(command[0]).args(&command[1..]).arg(file).current_dir(project.path()));
+        (outcome.status == 0, outcome.stdout)
     };
     let code = example(&format!("file={file}"));
     let (passed, report) = run(&code);
@@ -67,8 +58,7 @@ fn the_example_file_loads() {
 
 #[test]
 fn an_export_holds_each_chosen_profile_once_with_the_schema_and_version() {
-    let output = export(&["-p", "WHATWG/Path,ecma/escape", "-p", "whatwg/path"], Path::new("."));
-    let file: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let file = Project::empty().run(&["export", "-p", "WHATWG/Path,ecma/escape", "-p", "whatwg/path"]).json();
     assert_eq!(file["vectors"], json!(["ecma/escape", "whatwg/path"].map(vectors::builtin_for).concat()));
     assert_eq!(file["corpus"], vectors::CORPUS_VERSION);
     assert_eq!(file["schema"], serde_json::from_str::<Value>(vectors::SCHEMA).unwrap());
@@ -76,15 +66,12 @@ fn an_export_holds_each_chosen_profile_once_with_the_schema_and_version() {
 
 #[test]
 fn a_bad_profile_is_an_error_and_leaves_the_old_export_alone() {
-    let folder = tempfile::tempdir().unwrap();
-    let old = folder.path().join("old.json");
-    fs::write(&old, "old").unwrap();
+    let project = Project::empty();
+    project.write("old.json", "old");
     for (profile, cause) in
         [("whatwg/pth", "did you mean whatwg/path?"), ("property/no-crash", "has no vectors")]
     {
-        let output = export(&["--profile", profile, "--out", "old.json"], folder.path());
-        assert_eq!(output.status.code(), Some(2));
-        assert!(String::from_utf8_lossy(&output.stderr).contains(cause));
-        assert_eq!(fs::read_to_string(&old).unwrap(), "old");
+        project.run(&["export", "--profile", profile, "--out", "old.json"]).refuses(&[cause]);
+        assert_eq!(project.read("old.json"), "old");
     }
 }

@@ -1,8 +1,5 @@
 //! `pctcheck survey` over the built-in subjects.
 
-#[path = "../../pctcheck/tests/support/skip.rs"]
-mod skip;
-
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
@@ -12,16 +9,13 @@ use std::sync::LazyLock;
 use pctcheck_subjects::{REFERENCE, all, missing_runtime};
 use serde_json::{Value, json};
 
+use crate::support::{Outcome, pctcheck, skip};
+
 fn survey(arguments: &[&str], variables: &[(&str, &str)]) -> Value {
-    let output = Command::new(env!("CARGO_BIN_EXE_pctcheck"))
-        .args(["survey", "--depth", "quick", "--format", "json"])
-        .args(arguments)
-        .env("PCTCHECK_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("survey cache"))
-        .envs(variables.iter().copied())
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    serde_json::from_slice(&output.stdout).unwrap()
+    let mut survey = pctcheck();
+    survey.args(["survey", "--depth", "quick", "--format", "json"]).args(arguments);
+    survey.env("PCTCHECK_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("survey cache"));
+    Outcome::of(survey.envs(variables.iter().copied())).passes().json()
 }
 
 static SURVEY: LazyLock<Value> = LazyLock::new(|| survey(&[], &[]));
@@ -38,7 +32,7 @@ fn text(value: &Value) -> &str {
 fn can_run(name: &str) -> bool {
     let subject = all().into_iter().find(|subject| subject.name == name).unwrap();
     let Some(how) = missing_runtime(&subject) else { return true };
-    skip::skip(&format!("{name} cannot run: {how}"));
+    skip(&format!("{name} cannot run: {how}"));
     false
 }
 

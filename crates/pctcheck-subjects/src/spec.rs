@@ -162,6 +162,10 @@ impl Source for Spec {
         self.runtime.libraries(self, profile).unwrap_or_default()
     }
 
+    fn code(&self) -> String {
+        format!("{}\n{}", self.setup, self.code).trim().into()
+    }
+
     fn literals(&self, profile: &Profile) -> Vec<String> {
         self.runtime.literals(self, profile)
     }

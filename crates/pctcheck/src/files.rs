@@ -4,13 +4,35 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
+pub use crate::json_layout::{to_json, write_json};
 use crate::{Error, Result};
 
 /// The format version of every file that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
+
+/// The `version` of a document that is written.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Version;
+
+impl serde::Serialize for Version {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_u32(FORMAT_VERSION)
+    }
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for Version {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Version".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"description": "The version of this format.", "const": FORMAT_VERSION})
+    }
+}
 
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -102,46 +124,6 @@ pub(crate) fn json_error(path: &Path, first_line: usize, error: &serde_json::Err
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
     error_at(path, first_line + error.line().saturating_sub(1), cause)
-}
-
-/// JSON that reviews well: indented down to `depth`, and anything deeper on one line.
-pub fn to_json(value: &impl Serialize, depth: usize) -> String {
-    let compact = serde_json::to_string(value).expect("pctcheck's types serialise");
-    let mut out = String::with_capacity(compact.len() * 2);
-    let (mut level, mut quoted, mut escaped) = (0, false, false);
-    let new_line = |out: &mut String, level: usize| {
-        out.push('\n');
-        out.extend(std::iter::repeat_n("  ", level));
-    };
-    let mut chars = compact.chars().peekable();
-    while let Some(c) = chars.next() {
-        if quoted {
-            (quoted, escaped) = (escaped || c != '"', !escaped && c == '\\');
-            if crate::value::show::is_invisible(c) {
-                out.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
-            } else {
-                out.push(c);
-            }
-            continue;
-        }
-        if matches!(c, '}' | ']') {
-            level -= 1;
-            if level < depth && !out.ends_with(['{', '[']) {
-                new_line(&mut out, level);
-            }
-        }
-        out.push(c);
-        level += usize::from(matches!(c, '{' | '['));
-        match c {
-            '"' => quoted = true,
-            '{' | '[' | ',' if level <= depth && !matches!(chars.peek(), Some('}' | ']')) => {
-                new_line(&mut out, level)
-            }
-            ',' | ':' => out.push(' '),
-            _ => {}
-        }
-    }
-    out + "\n"
 }
 
 /// The file that writing to `path` replaces, and its folder. Writing through a link keeps it a link.

@@ -20,6 +20,7 @@ pub(crate) const WITNESSES: usize = 4;
 
 /// An input with two answers to it.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Example {
     /// What the function was given.
     pub input: Value,
@@ -31,6 +32,7 @@ pub struct Example {
 
 /// One cause of wrong answers.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Finding {
     /// Its stable id.
     pub cause: String,
@@ -110,6 +112,7 @@ impl Finding {
 
 /// What a subject does where the standard allows several answers.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Choice {
     /// The behaviour and the topic in one phrase.
     pub summary: String,

@@ -17,6 +17,8 @@ pub mod os;
 
 pub mod value;
 
+mod json_layout;
+
 #[doc(hidden)]
 pub mod files;
 

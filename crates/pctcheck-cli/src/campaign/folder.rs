@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 
 use pctcheck::files::{self, FORMAT_VERSION, io_error};
 use pctcheck::{Error, Result};
+use pctcheck_parsers::parcel::Parcel;
 use serde::{Deserialize, Serialize};
-
-use super::parcel::Parcel;
 
 pub const FINDINGS: &str = "findings";
 pub const CORPUS: &str = "corpus";

@@ -1,10 +1,8 @@
 //! Fuzzing on other machines, in rounds. GNU parallel schedules a round's tasks, and ssh and rsync carry them.
 
 pub mod folder;
-pub mod hosts;
 pub mod job;
 pub mod libfuzzer;
-mod parcel;
 pub mod remote;
 pub mod report;
 pub mod stage;
@@ -17,11 +15,11 @@ use std::{fs, thread};
 
 use pctcheck::report::show;
 use pctcheck::{Error, Result, files, vectors};
+use pctcheck_parsers::hosts::Host;
+use pctcheck_parsers::parcel::{self, Parcel};
 
 use self::folder::{FINDINGS, Folder};
-use self::hosts::Host;
 use self::job::{Fuzzer, Job};
-use self::parcel::Parcel;
 use self::remote::{Ready, Remote};
 use crate::progress::Meter;
 

@@ -12,10 +12,11 @@ use std::process::{Child, Command, Stdio};
 use pctcheck::files::{self, MAX_FILE_BYTES, io_error};
 use pctcheck::os::ProcessGroup;
 use pctcheck::{Error, Result};
+use pctcheck_parsers::hosts::{Host, MAX_SLOTS};
+use pctcheck_parsers::parcel;
 
-use super::hosts::{Host, MAX_SLOTS};
 use super::job::real;
-use super::{folder, parcel, worker};
+use super::{folder, worker};
 
 const TRANSFER: &str = "pctcheck-transfer";
 const LOG: &str = "parallel.log";

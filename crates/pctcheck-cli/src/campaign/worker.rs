@@ -7,11 +7,11 @@ use std::process::{Command, Stdio};
 
 use pctcheck::files::{self, FORMAT_VERSION, MAX_FILE_BYTES, io_error};
 use pctcheck::{Error, Result, Value};
+use pctcheck_parsers::parcel::{self, MAX_ITEM_BYTES, MAX_ITEMS, Parcel};
 
 use super::folder::{self, CORPUS, FINDINGS, task_seed};
 use super::job::{self, Fuzzer, Job, Limits, real};
 use super::libfuzzer;
-use super::parcel::{self, MAX_ITEM_BYTES, MAX_ITEMS, Parcel};
 use crate::output;
 
 pub const VERB: &str = "campaign-worker";

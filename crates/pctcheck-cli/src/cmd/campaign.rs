@@ -7,13 +7,14 @@ use pctcheck::examiner::Examiner;
 use pctcheck::files::{self, FORMAT_VERSION};
 use pctcheck::report::show;
 use pctcheck::{Error, Result};
+use pctcheck_parsers::hosts;
 
 use crate::accepted::Accepted;
 use crate::campaign::folder::{self, CORPUS, FINDINGS, Folder, total};
 use crate::campaign::job::{self, Fuzzer, Job, Limits};
 use crate::campaign::remote::{self, Remote};
 use crate::campaign::stage::Stage;
-use crate::campaign::{Campaign, hosts, libfuzzer, report};
+use crate::campaign::{Campaign, libfuzzer, report};
 use crate::format::Format;
 use crate::progress::Meter;
 use crate::select::{Selected, Selection};

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use pctcheck::report::show;
 use pctcheck::vectors::{self, Loaded};
 use pctcheck::{Error, Level, Options, Result, Subject};
+use pctcheck_parsers::config::Declared;
 
 use crate::Exit;
 use crate::accepted::Accepted;
-use crate::config::Declared;
 use crate::format::Format;
 use crate::one_input::OneInput;
 use crate::run::{Effort, Run};
@@ -39,6 +39,9 @@ pub struct Args {
     /// Accept all that this run finds, and write the baseline
     #[arg(long)]
     update_baseline: bool,
+    /// Check as if there were no baseline
+    #[arg(long, conflicts_with_all = ["baseline", "update_baseline"])]
+    no_baseline: bool,
     /// Show the findings that the baseline accepts in full
     #[arg(long)]
     show_known: bool,
@@ -81,7 +84,10 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn check_all(args: &Args, selected: &Selected) -> Result<Run> {
-    let accepted = Accepted::find(selected, args.baseline.as_deref(), args.update_baseline)?;
+    let accepted = match args.no_baseline {
+        true => None,
+        false => Accepted::find(selected, args.baseline.as_deref(), args.update_baseline)?,
+    };
     // A project's last subject leaves an entry behind too.
     if accepted.as_ref().is_none_or(|accepted| accepted.orphans().next().is_none()) {
         selected.require_some()?;

@@ -101,7 +101,7 @@ pub fn run(args: Args) -> Result<Exit> {
         if args.repeat { reading.repeated(&profile, args.input.lines) } else { reading.once(&profile) }?;
     let copies_line_ends = gives_text && !charset.is_some_and(modes::is_utf16);
     let hint = if is_plain { hint } else { hint_without_charsets };
-    pipe::run(args.input, Job { filter, copies_line_ends, hint })
+    pipe::run(args.input, Job { filter, copies_line_ends, makes_line_breaks: true, hint })
 }
 
 impl Reading {

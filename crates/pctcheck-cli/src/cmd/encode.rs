@@ -60,5 +60,5 @@ pub fn run(args: Args) -> Result<Exit> {
         _ => pieces::text(profile, Cut::Nowhere, Refuse::Nothing, false),
     };
     let hint = |_: &_| "this takes UTF-8 text; `--profile strict` without --charset encodes any bytes".into();
-    pipe::run(args.input, Job { filter, copies_line_ends, hint })
+    pipe::run(args.input, Job { filter, copies_line_ends, makes_line_breaks: false, hint })
 }

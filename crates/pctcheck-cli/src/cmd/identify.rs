@@ -6,10 +6,11 @@ use pctcheck::profile::PROFILES;
 use pctcheck::report::text::Text;
 use pctcheck::report::{command_line, show};
 use pctcheck::{Error, Result};
+use pctcheck_parsers::config::{self, Config};
+use pctcheck_parsers::declaration::Declaration;
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::config::{self, Config};
-use crate::declaration::Declaration;
 use crate::format::{Format, PlainFormat};
 use crate::select::Selection;
 use crate::{Exit, output};
@@ -61,6 +62,18 @@ pub fn identity(selection: &Selection) -> Result<Identity> {
         .or_else(|error| others.into_iter().find_map(|id| attempt(id).ok()).ok_or(error))
 }
 
+/// What pctcheck identify prints
+#[derive(Serialize, JsonSchema)]
+pub struct Document<'a> {
+    version: files::Version,
+    #[serde(flatten)]
+    identity: &'a Identity,
+    /// A section for pctcheck.toml.
+    declaration: &'a str,
+    /// The same as flags.
+    flags: Vec<String>,
+}
+
 pub fn run(args: Args) -> Result<Exit> {
     let path = args.selection.config.as_deref().unwrap_or(Path::new(config::FILE_NAME));
     let mut selection = args.selection.clone();
@@ -82,17 +95,9 @@ pub fn run(args: Args) -> Result<Exit> {
             Format::Text.print_rendered(&text(&identity, &section, &declaration, args.save))?
         }
         PlainFormat::Json => {
-            #[derive(Serialize)]
-            struct Document<'a> {
-                version: u32,
-                #[serde(flatten)]
-                identity: &'a Identity,
-                declaration: &'a str,
-                flags: Vec<String>,
-            }
             Format::Json.print_rendered(&to_json(
                 &Document {
-                    version: FORMAT_VERSION,
+                    version: files::Version,
                     identity: &identity,
                     declaration: &section,
                     flags: declaration.flags(),

@@ -5,10 +5,10 @@ use pctcheck::identify::Identity;
 use pctcheck::report::text::Text;
 use pctcheck::report::{command_line, show};
 use pctcheck::{Error, Result, files};
+use pctcheck_parsers::config::FILE_NAME;
 use pctcheck_subjects::exports::Packages;
 use pctcheck_subjects::{RUNTIMES, Runtime, Spec};
 
-use crate::config::FILE_NAME;
 use crate::format::Format;
 use crate::init::{self, Codec, Package};
 use crate::{Exit, output};

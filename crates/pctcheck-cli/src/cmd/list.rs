@@ -1,12 +1,16 @@
 use std::path::PathBuf;
 
-use pctcheck::files::{FORMAT_VERSION, to_json};
+use pctcheck::files::{Version, to_json};
 use pctcheck::profile::PROFILES;
 use pctcheck::report::show;
+use pctcheck::subject::Claim;
+use pctcheck::vectors::Vector;
 use pctcheck::{Profile, Result, Subject, vectors};
-use serde_json::{Value, json};
+use pctcheck_parsers::config::Config;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
 
-use crate::config::Config;
 use crate::format::PlainFormat;
 use crate::{Exit, output};
 
@@ -41,62 +45,116 @@ pub struct Args {
     format: PlainFormat,
 }
 
+/// What pctcheck list prints
+#[derive(Serialize, JsonSchema)]
+pub struct Document {
+    version: Version,
+    #[serde(flatten)]
+    list: List,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum List {
+    Profiles(Vec<ListedProfile>),
+    Subjects(Vec<ListedSubject>),
+    /// Each as the vectors' schema describes it.
+    Vectors(#[schemars(with = "Vec<Map<String, Value>>")] Vec<Vector>),
+    Causes(Vec<Cause>),
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ListedProfile {
+    id: &'static str,
+    standard: &'static str,
+    revision: &'static str,
+    clause: String,
+    about: &'static str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ListedSubject {
+    name: String,
+    language: String,
+    profile: &'static str,
+    claim: Claim,
+    version: String,
+    /// Why it cannot run here.
+    missing: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Cause {
+    id: &'static str,
+    summary: &'static str,
+}
+
 pub fn run(args: Args) -> Result<Exit> {
-    let (key, columns, mut items): (_, &[&str], _) = match args.what {
-        What::Profiles => ("profiles", &["id", "clause", "about"], profiles()),
-        What::Subjects => ("subjects", &["name", "profile", "version", "missing"], subjects(&args)?),
-        What::Vectors => ("vectors", &["id", "level", "why"], own_or_builtin_vectors(&args.vectors)?),
-        What::Causes => ("causes", &["id", "summary"], causes()),
-    };
-    if let Some(profile) = args.profile.as_deref().map(Profile::named).transpose()? {
-        items.retain(|item| item["profile"] == profile.id() || item["id"] == profile.id());
-    }
-    output::print(match args.format {
-        PlainFormat::Json => to_json(&json!({"version": FORMAT_VERSION, key: items}), 2),
-        PlainFormat::Text => {
-            let row = |item: &Value| {
-                columns.iter().map(|column| show::text(item[column].as_str().unwrap_or_default())).collect()
-            };
-            output::table(&items.iter().map(row).collect::<Vec<_>>())
+    let only = args.profile.as_deref().map(Profile::named).transpose()?;
+    let is_wanted = |profile: &str| only.as_ref().is_none_or(|only| only.id() == profile);
+    let list = match args.what {
+        What::Profiles => List::Profiles(profiles().filter(|it| is_wanted(it.id)).collect()),
+        What::Subjects => {
+            List::Subjects(subjects(&args)?.into_iter().filter(|it| is_wanted(it.profile)).collect())
         }
+        What::Vectors => {
+            let own = &args.vectors;
+            let all = if own.is_empty() { vectors::builtin() } else { vectors::load(own)?.vectors };
+            List::Vectors(all.into_iter().filter(|it| is_wanted(&it.profile)).collect())
+        }
+        What::Causes => {
+            List::Causes(pctcheck::named_causes().map(|(id, summary)| Cause { id, summary }).collect())
+        }
+    };
+    output::print(match args.format {
+        PlainFormat::Json => to_json(&Document { version: Version, list }, 2),
+        PlainFormat::Text => output::table(&list.rows()),
     })?;
     Ok(Exit::Clean)
 }
 
-fn profiles() -> Vec<Value> {
-    let describe = |profile: Profile| {
-        let ((standard, revision), about) = (profile.standard().citation(), profile.definition().about);
-        json!({"id": profile.id(), "standard": standard, "revision": revision, "clause": profile.clause(), "about": about})
-    };
-    PROFILES.iter().map(Profile::from).map(describe).collect()
+impl List {
+    fn rows(&self) -> Vec<Vec<String>> {
+        let row = |cells: &[&str]| cells.iter().map(|cell| show::text(cell)).collect();
+        let subject = |it: &ListedSubject| {
+            row(&[&it.name, it.profile, &it.version, it.missing.as_deref().unwrap_or("")])
+        };
+        match self {
+            Self::Profiles(all) => all.iter().map(|it| row(&[it.id, &it.clause, it.about])).collect(),
+            Self::Subjects(all) => all.iter().map(subject).collect(),
+            Self::Vectors(all) => {
+                all.iter().map(|it| row(&[&it.id, &it.level.to_string(), &it.why])).collect()
+            }
+            Self::Causes(all) => all.iter().map(|it| row(&[it.id, it.summary])).collect(),
+        }
+    }
 }
 
-fn subjects(args: &Args) -> Result<Vec<Value>> {
-    let describe = |subject: &Subject, missing: Option<String>| {
-        let missing = missing.map(|how| format!("cannot run here: {how}"));
-        json!({"name": subject.name, "language": subject.language, "profile": subject.profile.id(),
-               "claim": subject.claim, "version": subject.version, "missing": missing})
+fn profiles() -> impl Iterator<Item = ListedProfile> {
+    PROFILES.iter().map(Profile::from).map(|profile| {
+        let ((standard, revision), about) = (profile.standard().citation(), profile.definition().about);
+        ListedProfile { id: profile.id(), standard, revision, clause: profile.clause(), about }
+    })
+}
+
+fn subjects(args: &Args) -> Result<Vec<ListedSubject>> {
+    let describe = |subject: Subject, missing: Option<String>| ListedSubject {
+        profile: subject.profile.id(),
+        name: subject.name,
+        language: subject.language,
+        claim: subject.claim,
+        version: subject.version,
+        missing: missing.map(|how| format!("cannot run here: {how}")),
     };
     let mut items = Vec::new();
     if let Some(config) = Config::find(args.config.as_deref())? {
         for declared in &config.subjects {
-            items.push(describe(&config.subject(declared, Some("property/no-crash"))?, None));
+            items.push(describe(config.subject(declared, Some("property/no-crash"))?, None));
         }
     }
-    items.extend(
-        pctcheck_subjects::all()
-            .iter()
-            .map(|subject| describe(subject, pctcheck_subjects::missing_runtime(subject))),
-    );
+    for subject in pctcheck_subjects::all() {
+        let missing = pctcheck_subjects::missing_runtime(&subject);
+        items.push(describe(subject, missing));
+    }
     Ok(items)
-}
-
-fn own_or_builtin_vectors(paths: &[PathBuf]) -> Result<Vec<Value>> {
-    let vectors = if paths.is_empty() { vectors::builtin() } else { vectors::load(paths)?.vectors };
-    Ok(vectors.iter().map(|vector| json!(vector)).collect())
-}
-
-fn causes() -> Vec<Value> {
-    let describe = |(id, summary): (&str, &str)| json!({"id": id, "summary": summary});
-    pctcheck::named_causes().map(describe).collect()
 }

@@ -1,8 +1,10 @@
+use pctcheck::baseline::Baseline;
 use pctcheck::{Result, files};
-use pctcheck_subjects::RUNTIMES;
-use serde_json::{Value, json};
+use pctcheck_parsers::config;
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, schema_for};
 
-use crate::{Exit, output};
+use crate::{Exit, explain, format, output};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Name {
@@ -18,6 +20,10 @@ enum Name {
     Identify,
     /// What list prints with --format json
     List,
+    /// What explain prints with --format json
+    Explain,
+    /// What explain --lines prints with --format json
+    ExplainLines,
 }
 
 /// Print the JSON Schema of a file or an output
@@ -29,32 +35,20 @@ pub struct Args {
     name: Name,
 }
 
-/// The schema of pctcheck.toml, with the keys of each runtime.
-fn config() -> String {
-    let mut schema: Value =
-        serde_json::from_str(include_str!("../../schemas/config.json")).expect("it is JSON");
-    let subject = &mut schema["$defs"]["declaration"];
-    // It may have no runtime's key and inherit one, but never has two.
-    let keys = Vec::from_iter(RUNTIMES.iter().map(|runtime| json!({"required": [runtime.about().key]})));
-    subject["oneOf"] = keys.iter().cloned().chain([json!({"not": {"anyOf": keys}})]).collect();
-    for about in RUNTIMES.iter().map(|runtime| runtime.about()) {
-        subject["properties"][about.key] = json!({"description": about.help, "type": "string"});
-        for setting in about.settings {
-            subject["properties"][setting.key] = json!({"description": setting.help, "type": ["string", "array"], "items": {"type": "string"}});
-        }
-    }
-    files::to_json(&schema, 4)
+pub fn run(args: Args) -> Result<Exit> {
+    let schema = match args.name {
+        Name::Report => of_output::<format::json::Document>(),
+        Name::Baseline => schema_for!(Baseline),
+        Name::Vectors => return output::print(pctcheck::vectors::SCHEMA).map(|()| Exit::Clean),
+        Name::Config => config::schema(),
+        Name::Identify => of_output::<super::identify::Document>(),
+        Name::List => of_output::<super::list::Document>(),
+        Name::Explain => of_output::<explain::json::Document>(),
+        Name::ExplainLines => of_output::<explain::tally::Summary>(),
+    };
+    output::print(files::to_json(&schema, 4)).map(|()| Exit::Clean)
 }
 
-pub fn run(args: Args) -> Result<Exit> {
-    let config = config();
-    output::print(match args.name {
-        Name::Report => pctcheck::report::SCHEMA,
-        Name::Baseline => pctcheck::baseline::SCHEMA,
-        Name::Vectors => pctcheck::vectors::SCHEMA,
-        Name::Config => &config,
-        Name::Identify => include_str!("../../schemas/identify.json"),
-        Name::List => include_str!("../../schemas/list.json"),
-    })?;
-    Ok(Exit::Clean)
+fn of_output<T: JsonSchema>() -> Schema {
+    SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>()
 }

@@ -1,12 +1,16 @@
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use pctcheck::report::show;
-use pctcheck::{Error, Options, Result, vectors};
+use pctcheck::subject::Claim;
+use pctcheck::{Error, Options, Result, Subject, files, vectors};
+use pctcheck_parsers::config::Config;
 use pctcheck_subjects::{REFERENCE, missing_runtime};
+use rayon::prelude::*;
 
 use crate::format::{Format, folder};
 use crate::run::{Effort, NotRun, Run};
-use crate::{Exit, output};
+use crate::{Exit, bugs, output};
 
 /// Check every built-in subject that can run here
 #[derive(clap::Args)]
@@ -17,6 +21,12 @@ pub struct Args {
     /// Only these languages
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     language: Vec<String>,
+    /// Also survey the subjects of this pctcheck.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Lead with the bugs in this file, each confirmed by running its lines
+    #[arg(long, value_name = "FILE")]
+    bugs: Option<PathBuf>,
     /// Also write index.html, survey.json and README.md to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -31,8 +41,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut subjects = pctcheck_subjects::all();
     // Held against itself, the reference could not fail. The vectors test it instead.
     subjects.retain(|subject| !subject.name.starts_with(REFERENCE));
-    let mut languages: Vec<_> = subjects.iter().map(|subject| subject.language.clone()).collect();
-    languages.dedup();
+    subjects.extend(args.config.as_deref().map(third_parties).transpose()?.into_iter().flatten());
+    let bugs = args.bugs.as_deref().map(bugs::load).transpose()?;
+    let languages = Vec::from_iter(BTreeSet::from_iter(subjects.iter().map(|it| it.language.clone())));
     let wanted: Vec<_> = args.language.iter().map(|language| language.to_lowercase()).collect();
     if let Some(unknown) = wanted.iter().find(|language| !languages.contains(language)) {
         return Err(Error::new(format!("there is no language named `{unknown}`"))
@@ -53,6 +64,9 @@ pub fn run(args: Args) -> Result<Exit> {
     run.not_run.extend(missing);
     let (reference_passes, statement) = try_reference();
     run.advice.push(statement);
+    if let Some((bugs, path)) = bugs.zip(args.bugs) {
+        bugs::confirm(bugs, &path, &mut run);
+    }
     args.format.print(&run)?;
     // A run of nothing must not replace an earlier survey.
     if let Some(out) = args.out.filter(|_| !run.results.is_empty()) {
@@ -67,6 +81,23 @@ pub fn run(args: Args) -> Result<Exit> {
     } else {
         Exit::Findings
     })
+}
+
+/// The subjects of a file. Their profiles are the surveyor's choice and not their claim.
+fn third_parties(path: &Path) -> Result<Vec<Subject>> {
+    let config = Config::parse(path, &files::read(path)?)?;
+    let describe = |declared| {
+        let mut subject = config.subject(declared, None)?;
+        subject.claim = Claim::Nearest;
+        subject.version = subject
+            .source
+            .iter()
+            .flat_map(|it| it.libraries(&subject.profile))
+            .collect::<Vec<_>>()
+            .join(", ");
+        Ok(subject)
+    };
+    config.subjects.par_iter().map(describe).collect()
 }
 
 /// Whether the reference codec meets every built-in vector, and a sentence that says so.

@@ -93,6 +93,25 @@ pub fn cut_by_ampersand(part: &Place) -> Found {
     ))
 }
 
+pub fn second_question_mark(part: &Place) -> Found {
+    let at = part.is_in_query().then(|| memchr::memchr(b'?', part.raw))??;
+    let (before, after) = (&part.raw[..at], &part.raw[at + 1..]);
+    let name = after.split(|&byte| byte == b'=').next()?;
+    let is_name =
+        !name.is_empty() && name.iter().all(|it| it.is_ascii_alphanumeric() || b"_-.[]%".contains(it));
+    let has_value = name.len() < after.len() || part.kind == Kind::QueryName && part.has_value();
+    // Such as `next=/a?b=1` or `next=index.php?b=1`, where the ? is that URL's own.
+    let is_file =
+        |stem: &[u8]| [&b".php"[..], b".html", b".aspx", b".jsp"].iter().any(|it| stem.ends_with(it));
+    let is_in_url = part.kind == Kind::QueryValue && (before.contains(&b'/') || is_file(before));
+    (is_name && has_value && !is_in_url).then_some(())?;
+    warning(format!(
+        "Only the first ? starts the query, so the server gets {} and no parameter named {}. Join parameters with &.",
+        quoted(&part.bytes),
+        quoted(pct_codec::decode(name))
+    ))
+}
+
 pub fn html_entity(part: &Place) -> Found {
     let name = part.bytes.strip_prefix(b"amp;").filter(|_| part.kind == Kind::QueryName)?;
     warning(format!(

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use pct_codec::escape_at;
 
 use super::pitfalls::{Found, Place, escapes, note, warning};
-use super::split::{Kind, Shape};
+use super::split::{Kind, Shape, scheme_len};
 use crate::visible::quoted;
 
 /// The part after one, two and three decodes, with how to say so.
@@ -30,6 +30,19 @@ fn carries_url(part: &Place) -> bool {
     let is_delimiter = |(_, byte)| b"/?=".contains(&byte);
     has_url && part.kind != Kind::QueryName && part.escapes().any(is_delimiter)
 }
+
+/// Whether the part, decoded, is a URL to explain in its turn. A bare path with no escape may be a file's name.
+pub fn is_encoded_url(part: &Place) -> bool {
+    let text = &*part.bytes;
+    text.len() < part.raw.len()
+        && matches!(part.kind, Kind::QueryValue | Kind::Fragment | Kind::PathSegment | Kind::Value)
+        && (scheme_len(text).is_some()
+            || text.starts_with(b"/") && (text.contains(&b'?') || likely_escape(text).is_some()))
+        && carries_url(part)
+}
+
+/// Warnings that a carried URL does not get: whoever follows it escapes raw characters, and it may be right to have a `%2F`.
+pub const USUAL_WHEN_CARRIED: [&str; 2] = ["raw-character", "encoded-slash"];
 
 /// The first escape in once-decoded text that is more likely an escape than a percent sign before hex digits.
 fn likely_escape(text: &[u8]) -> Option<usize> {

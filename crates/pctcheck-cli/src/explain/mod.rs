@@ -3,26 +3,38 @@
 mod delimiters;
 pub mod json;
 mod layers;
+pub mod log;
 mod pitfalls;
 mod spelling;
 mod split;
+pub mod tally;
+pub mod target;
 pub mod text;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use pct_codec::{encode_keeping_escapes, sets};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::pitfalls::PITFALLS;
 use self::split::Kind;
 pub use self::split::Shape;
+use crate::visible::quoted;
+
+/// The longest URL or line, in bytes. Servers stop at a small fraction of it.
+pub const LIMIT: usize = 1 << 20;
+/// How many URLs deep, one inside another, faults are looked for.
+const DEEPEST: usize = 3;
 
 pub struct Explanation<'a> {
+    pub input: &'a [u8],
     pub shape: Shape,
-    pub normal: String,
     pub parts: Vec<Part<'a>>,
-    /// In the order of the parts.
-    pub remarks: Vec<Remark>,
+    path: Range<usize>,
+    /// How many URLs carry this one.
+    depth: usize,
 }
 
 pub struct Part<'a> {
@@ -41,28 +53,60 @@ pub enum Level {
     Note,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Remark {
+    /// The pitfall's permanent name.
     pub id: &'static str,
     #[serde(skip)]
     pub level: Level,
     /// The index of its part.
     pub component: usize,
+    /// For people; its wording may change.
     pub message: String,
 }
 
-pub fn explain(input: &[u8], shape: Shape) -> Explanation<'_> {
-    let split = shape.split(input);
-    let part = |(kind, span): (Kind, std::ops::Range<usize>)| Part::new(kind, span.start, &input[span]);
-    let parts: Vec<_> = split.parts.into_iter().map(part).collect();
-    let mut remarks = Vec::new();
-    for component in 0..parts.len() {
-        let place = pitfalls::Place { parts: &parts, index: component };
-        remarks.extend(PITFALLS.iter().filter_map(|&(id, look)| {
+impl<'a> Explanation<'a> {
+    pub fn of(input: &'a [u8], shape: Shape) -> Self {
+        let split = shape.split(input);
+        let part = |(kind, span): (Kind, Range<usize>)| Part::new(kind, span.start, &input[span]);
+        Self { input, shape, parts: split.parts.into_iter().map(part).collect(), path: split.path, depth: 0 }
+    }
+
+    /// In the order of the parts, and made as they are needed: a remark is far longer than its part.
+    pub fn remarks(&self) -> impl Iterator<Item = Remark> {
+        (0..self.parts.len()).flat_map(|component| self.remarks_on(component))
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = Remark> {
+        self.remarks().filter(|remark| remark.level == Level::Warning)
+    }
+
+    fn remarks_on(&self, component: usize) -> Vec<Remark> {
+        let place = pitfalls::Place { parts: &self.parts, index: component };
+        let mut remarks = Vec::from_iter(PITFALLS.iter().filter_map(|&(id, look)| {
             look(&place).map(|(level, message)| Remark { id, level, component, message })
         }));
+        if self.depth < DEEPEST && layers::is_encoded_url(&place) {
+            let inner = Explanation { depth: self.depth + 1, ..Explanation::of(&place.bytes, Shape::Url) };
+            for warning in inner.warnings().filter(|it| !layers::USUAL_WHEN_CARRIED.contains(&it.id)) {
+                if !remarks.iter().any(|own| own.id == warning.id && own.level == Level::Warning) {
+                    let part = &inner.parts[warning.component];
+                    let message = format!(
+                        "This carries a URL, and the fault is in its {} {}. {}",
+                        part.kind.words(),
+                        quoted(part.raw),
+                        warning.message
+                    );
+                    remarks.push(Remark { component, message, ..warning });
+                }
+            }
+        }
+        remarks
     }
-    Explanation { shape, normal: normal_form(input, &parts, split.path), parts, remarks }
+
+    pub fn normal(&self) -> String {
+        normal_form(self.input, &self.parts, self.path.clone())
+    }
 }
 
 impl<'a> Part<'a> {
@@ -82,7 +126,8 @@ impl<'a> Part<'a> {
 
     /// The decoded bytes, such as `C3 A9`.
     pub fn hex(&self) -> String {
-        self.bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
+        let digit = |nibble: u8| char::from(b"0123456789ABCDEF"[usize::from(nibble)]);
+        self.bytes.iter().flat_map(|byte| [' ', digit(byte >> 4), digit(byte & 15)]).skip(1).collect()
     }
 
     pub fn normal(&self) -> String {
@@ -105,7 +150,7 @@ fn normalize(raw: &[u8]) -> String {
     String::from_utf8_lossy(&pct_codec::normalize(&*legal)).into_owned()
 }
 
-fn normal_form(input: &[u8], parts: &[Part], path: std::ops::Range<usize>) -> String {
+fn normal_form(input: &[u8], parts: &[Part], path: Range<usize>) -> String {
     let mut normal = String::new();
     let mut done = 0;
     for part in parts.iter().filter(|part| matches!(part.kind, Kind::Scheme | Kind::Host)) {

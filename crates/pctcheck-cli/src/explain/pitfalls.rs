@@ -12,6 +12,7 @@ type Check = fn(&Place) -> Found;
 pub const PITFALLS: &[(&str, Check)] = &[
     ("cut-by-hash", delimiters::cut_by_hash),
     ("cut-by-ampersand", delimiters::cut_by_ampersand),
+    ("second-question-mark", delimiters::second_question_mark),
     ("html-entity", delimiters::html_entity),
     ("plus", delimiters::plus),
     ("encoded-slash", delimiters::encoded_slash),
@@ -26,6 +27,7 @@ pub const PITFALLS: &[(&str, Check)] = &[
     ("invalid-utf8", spelling::invalid_utf8),
     ("mojibake", spelling::mojibake),
     ("replacement-character", spelling::replacement_character),
+    ("invisible-character", spelling::invisible_character),
     ("raw-character", spelling::raw_character),
     ("lower-case-escape", spelling::lower_case_escape),
     ("needless-escape", spelling::needless_escape),

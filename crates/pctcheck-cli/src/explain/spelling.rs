@@ -83,6 +83,24 @@ pub fn replacement_character(part: &Place) -> Found {
     )
 }
 
+pub fn invisible_character(part: &Place) -> Found {
+    let text = str::from_utf8(&part.bytes).ok().filter(|text| !text.is_ascii())?;
+    let (at, hidden) = text.char_indices().find(|&(at, c)| match c {
+        // Scripts and emoji are written with joiners, and prose with no-break spaces.
+        '\u{200C}' | '\u{200D}' => text[..at].chars().next_back().is_none_or(|before| before.is_ascii()),
+        '\u{A0}' => at == 0 || at + c.len_utf8() == text.len(),
+        '\u{AD}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' => true,
+        _ => matches!(c, '\u{2060}'..='\u{2069}' | '\u{FEFF}'),
+    })?;
+    mojibake(part).is_none().then_some(())?;
+    warning(format!(
+        "U+{:04X}, written {}, does not show, so {} looks like a value that it does not equal. It often comes with copied text.",
+        u32::from(hidden),
+        encode(&text[at..at + hidden.len_utf8()], &sets::UNRESERVED),
+        quoted(text)
+    ))
+}
+
 pub fn raw_character(part: &Place) -> Found {
     let is_path = part.kind == Kind::PathSegment;
     if is_path && part.raw.contains(&b'\\') {

@@ -3,13 +3,14 @@
 
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// Schemes whose URLs have no `//`. Any other word before a colon is more likely data.
 const OPAQUE_SCHEMES: [&str; 8] = ["blob", "data", "geo", "magnet", "mailto", "sms", "tel", "urn"];
 
 /// What the whole input is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Shape {
     Url,
@@ -17,7 +18,7 @@ pub enum Shape {
     Value,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Scheme,
@@ -31,6 +32,23 @@ pub enum Kind {
     Fragment,
     /// The whole input, taken as one value.
     Value,
+}
+
+impl Kind {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Scheme => "scheme",
+            Self::Username => "username",
+            Self::Password => "password",
+            Self::Host => "host",
+            Self::Port => "port",
+            Self::PathSegment => "path segment",
+            Self::QueryName => "query name",
+            Self::QueryValue => "query value",
+            Self::Fragment => "fragment",
+            Self::Value => "value",
+        }
+    }
 }
 
 pub struct Split {

@@ -1,48 +1,27 @@
-//! An explanation for a terminal.
+//! An explanation, or the summary of a log, for a terminal.
 
-use std::fmt::Write;
+use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use pctcheck::report::show;
 
 use super::split::Kind;
-use super::{Explanation, Level, Part, Remark, Shape};
-use crate::visible;
+use super::tally::{Summary, Warning};
+use super::{Explanation, Level, Part, Shape};
+use crate::{output, visible};
 
 const LABEL_WIDTH: usize = 14;
+/// How many places of one warning a summary lists.
+const MOST_PLACES: usize = 10;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 const CYAN: Style = AnsiColor::Cyan.on_default();
 
-struct Page {
-    colour: bool,
-    out: String,
-}
-
-pub fn render(input: &[u8], explanation: &Explanation, colour: bool) -> String {
-    let mut page = Page { colour, out: String::new() };
-    let shape = match explanation.shape {
-        Shape::Url => "URL",
-        Shape::Query => "query",
-        Shape::Value => "",
-    };
-    if !shape.is_empty() {
-        page.row(BOLD, shape, &shown(input));
-        page.row(DIM, "  normal", &explanation.normal);
-        page.out.push('\n');
-    }
-    let mut remarks = explanation.remarks.iter().peekable();
-    for (index, part) in explanation.parts.iter().enumerate() {
-        page.part(part);
-        while let Some(remark) = remarks.next_if(|remark| remark.component == index) {
-            page.remark(remark);
-        }
-    }
-    let count =
-        |level, noun| show::count(explanation.remarks.iter().filter(|r| r.level == level).count(), noun);
-    format!("{}\n{}, {}\n", page.out, count(Level::Warning, "warning"), count(Level::Note, "note"))
+pub struct Page<'a> {
+    pub colour: bool,
+    pub out: &'a mut dyn Write,
 }
 
 /// In quotes if its ends would not show.
@@ -51,51 +30,84 @@ fn shown(bytes: &[u8]) -> String {
     if text.is_empty() || text.trim() != text { format!("\"{text}\"") } else { text }
 }
 
-impl Page {
-    fn row(&mut self, style: Style, label: &str, text: &str) {
-        let style = if self.colour { style } else { Style::new() };
-        let _ = writeln!(self.out, "{style}{label:LABEL_WIDTH$}{style:#}{text}");
+impl Page<'_> {
+    pub fn explanation(&mut self, explanation: &Explanation) -> io::Result<()> {
+        if explanation.shape != Shape::Value {
+            let shape = if explanation.shape == Shape::Url { "URL" } else { "query" };
+            self.row(BOLD, shape, &shown(explanation.input))?;
+            self.row(DIM, "  normal", &explanation.normal())?;
+            writeln!(self.out)?;
+        }
+        let (mut warnings, mut notes) = (0, 0);
+        for (index, part) in explanation.parts.iter().enumerate() {
+            self.part(part)?;
+            for remark in explanation.remarks_on(index) {
+                let (style, label, count) = match remark.level {
+                    Level::Warning => (YELLOW, "  warning", &mut warnings),
+                    Level::Note => (CYAN, "  note", &mut notes),
+                };
+                *count += 1;
+                self.row(style, label, remark.id)?;
+                self.sentences(&remark.message)?;
+            }
+        }
+        writeln!(self.out, "\n{}, {}", show::count(warnings, "warning"), show::count(notes, "note"))
     }
 
-    fn part(&mut self, part: &Part) {
-        let label = match part.kind {
-            Kind::Scheme => "scheme",
-            Kind::Username => "username",
-            Kind::Password => "password",
-            Kind::Host => "host",
-            Kind::Port => "port",
-            Kind::PathSegment => "path segment",
-            Kind::QueryName => "query name",
-            Kind::QueryValue => "query value",
-            Kind::Fragment => "fragment",
-            Kind::Value => "value",
-        };
-        self.row(BOLD, label, &shown(part.raw));
-        let normal = part.normal();
-        // Plain ASCII that stands for itself would only be repeated three times.
-        if part.kind == Kind::Value || *part.bytes != *part.raw || normal.as_bytes() != part.raw {
-            self.row(DIM, "  characters", &shown(&part.bytes));
-            self.row(DIM, "  bytes", &part.hex());
-            self.row(DIM, "  normal", &shown(normal.as_bytes()));
+    pub fn summary(&mut self, summary: &Summary) -> io::Result<()> {
+        summary.warnings.iter().try_for_each(|warning| self.warning(warning))?;
+        let lines = show::count(summary.lines, "line");
+        write!(self.out, "{lines}: {} with a warning, {} unread", summary.warned, summary.unread)?;
+        match summary.first_unread {
+            Some(line) => writeln!(self.out, " (the first is line {line})"),
+            None => writeln!(self.out),
         }
     }
 
-    fn remark(&mut self, remark: &Remark) {
-        let (style, label) =
-            if remark.level == Level::Warning { (YELLOW, "  warning") } else { (CYAN, "  note") };
-        self.row(style, label, remark.id);
-        remark.sentences().for_each(|sentence| self.row(Style::new(), "", sentence));
+    fn warning(&mut self, warning: &Warning) -> io::Result<()> {
+        let style = if self.colour { YELLOW } else { Style::new() };
+        writeln!(self.out, "{style}{}{style:#}  {}", warning.id, show::count(warning.count, "line"))?;
+        let (listed, rest) = warning.places.split_at(warning.places.len().min(MOST_PLACES));
+        for place in listed {
+            self.row(BOLD, &format!("  {}", place.count), &place.words())?;
+            self.row(DIM, "", &format!("line {}: {}", place.line, place.example))?;
+        }
+        let elsewhere = warning.elsewhere + rest.iter().map(|place| place.count).sum::<usize>();
+        if elsewhere > 0 {
+            self.row(BOLD, &format!("  {elsewhere}"), "in other places")?;
+        }
+        if let Some(first) = listed.first() {
+            self.row(DIM, "  why", &format!("On line {}:", first.line))?;
+            self.sentences(&first.message)?;
+        }
+        writeln!(self.out)
     }
-}
 
-impl Remark {
+    fn row(&mut self, style: Style, label: &str, text: &str) -> io::Result<()> {
+        let style = if self.colour { style } else { Style::new() };
+        self.out.write_all(output::inert(&format!("{style}{label:LABEL_WIDTH$}{style:#}{text}\n")).as_bytes())
+    }
+
+    fn part(&mut self, part: &Part) -> io::Result<()> {
+        self.row(BOLD, part.kind.words(), &shown(part.raw))?;
+        let normal = part.normal();
+        // Plain ASCII that stands for itself would only be repeated three times.
+        if part.kind == Kind::Value || *part.bytes != *part.raw || normal.as_bytes() != part.raw {
+            self.row(DIM, "  characters", &shown(&part.bytes))?;
+            self.row(DIM, "  bytes", &part.hex())?;
+            self.row(DIM, "  normal", &shown(normal.as_bytes()))?;
+        }
+        Ok(())
+    }
+
     /// A line for each sentence keeps the quoted values in one piece, which wrapping would not.
-    fn sentences(&self) -> impl Iterator<Item = &str> {
+    fn sentences(&mut self, message: &str) -> io::Result<()> {
         let mut is_quoted = false;
         let mut previous = ' ';
-        self.message.split(move |c| {
+        let mut sentences = message.split(move |c| {
             is_quoted ^= c == '"';
             std::mem::replace(&mut previous, c) == '.' && c == ' ' && !is_quoted
-        })
+        });
+        sentences.try_for_each(|sentence| self.row(Style::new(), "", sentence))
     }
 }

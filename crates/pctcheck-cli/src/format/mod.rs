@@ -4,11 +4,12 @@ pub mod folder;
 mod github;
 mod glance;
 mod html;
-mod json;
+pub mod json;
 mod junit;
 mod markdown;
 mod notice;
 mod text;
+mod words;
 
 use pctcheck::report::show;
 use pctcheck::subject::Claim;

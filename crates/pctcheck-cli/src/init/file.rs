@@ -1,9 +1,9 @@
 //! The pctcheck.toml that `init` writes.
 
 use pctcheck::files::FORMAT_VERSION;
+use pctcheck_parsers::declaration::{Code, Declaration, basic_string};
 
 use super::{Codec, Package, setup};
-use crate::declaration::{Code, Declaration, basic_string};
 
 const HEADING: &str = "\
 # The functions that `pctcheck check` judges. Each profile is the nearest to what the function does:

@@ -2,13 +2,14 @@
 
 use pctcheck::profile::Role;
 use pctcheck::{Result, Subject, Value};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::probe::{Probe, Reply};
 use super::{Asker, Group, grouped};
 
 /// A character that is in none of the three lists was not asked.
-#[derive(Debug, Default, PartialEq, Serialize)]
+#[derive(Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Map {
     pub keeps: String,
     pub escapes: String,
@@ -17,7 +18,7 @@ pub struct Map {
 }
 
 /// A character that is neither kept nor escaped.
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Other {
     pub input: char,
     pub actual: Value,

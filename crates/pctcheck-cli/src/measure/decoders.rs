@@ -2,6 +2,7 @@
 
 use pctcheck::profile::Role;
 use pctcheck::{Subject, Value};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::probe::canonical;
@@ -23,19 +24,20 @@ const QUESTIONS: &[Question] = &[
     Question { input: "%00", about: "NUL" },
 ];
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Question {
     pub input: &'static str,
     pub about: &'static str,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Decoders")]
 pub struct Table {
     pub inputs: &'static [Question],
     pub groups: Vec<Group<Answers>>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Answers {
     /// One for each input, unless it was not asked.
     pub answers: Vec<Option<Value>>,

@@ -8,20 +8,22 @@ pub mod trips;
 
 use pctcheck::{Result, Subject};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::probe::Probe;
 use crate::run::{NotRun, Run};
 
 /// Subjects that behave alike.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "GroupWith{T}")]
 pub struct Group<T> {
     pub subjects: Vec<String>,
     #[serde(flatten)]
     pub behaviour: T,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Measurements {
     pub characters: Vec<Group<characters::Map>>,
     pub decoders: decoders::Table,
@@ -31,10 +33,11 @@ pub struct Measurements {
 }
 
 impl Measurements {
-    /// Starts the subjects of `run` again and asks them. A comparison is no function, and is left out.
+    /// Starts the subjects of `run` again and asks them. A comparison or a hop over HTTP is no function, and is left out.
     pub fn of(run: &Run) -> Self {
         let functions = run.results.iter().filter(|(_, report)| report.compared.is_none());
-        let subjects: Vec<_> = functions.map(|(subject, _)| subject).collect();
+        let subjects =
+            Vec::from_iter(functions.map(|(subject, _)| subject).filter(|it| it.profile.hop().is_none()));
         let mut asker = Asker::default();
         Self {
             characters: characters::measure(&mut asker, &subjects),

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use pctcheck::profile::Role;
 use pctcheck::{Subject, Value};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::probe::{Reply, canonical};
@@ -23,7 +24,8 @@ const STAND_INS: [&str; 4] = [
     "reference/whatwg/form-decode",
 ];
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Interoperability")]
 pub struct Table {
     /// How many values were sent.
     pub values: usize,
@@ -32,13 +34,13 @@ pub struct Table {
     pub decoders: Vec<Group<Row>>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Row {
     /// One for each group of encoders.
     pub trips: Vec<Trip>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "outcome", rename_all = "lowercase")]
 pub enum Trip {
     Survives,

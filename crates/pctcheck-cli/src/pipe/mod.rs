@@ -9,6 +9,7 @@ mod sink;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
 
 use pctcheck::{Error, Result, os};
 
@@ -24,7 +25,7 @@ const CHUNK_LEN: usize = 128 * 1024;
 pub struct Input {
     /// The value; put `--` before one that starts with a hyphen [default: standard input, byte for byte]
     text: Option<OsString>,
-    /// Treat each line as a value, and leave the line endings as they are
+    /// Treat each line as a value: one line in gives one line out
     #[arg(long, short)]
     pub lines: bool,
 }
@@ -34,12 +35,19 @@ pub struct Job {
     pub filter: Box<dyn Filter>,
     /// Whether the filter copies line endings, so that a terminal may show them as line breaks.
     pub copies_line_ends: bool,
+    /// Whether a line of input could come out as several.
+    pub makes_line_breaks: bool,
     /// What to try about a fault.
     pub hint: fn(&Fault) -> String,
 }
 
 pub fn run(input: Input, job: Job) -> Result<Exit> {
-    let sink = Sink::stdout(input.text.is_some()).map_err(output::write_error)?;
+    if let Some(file) = input.text.as_deref().map(Path::new).filter(|it| input.lines && it.is_file()) {
+        return Err(Error::new(format!("{} is a file, and the argument is the text itself", file.display()))
+            .hint("put < before its name to read it, or leave out --lines to take the name as a value"));
+    }
+    let escapes_breaks = input.lines && job.makes_line_breaks;
+    let sink = Sink::stdout(input.text.is_some(), escapes_breaks).map_err(output::write_error)?;
     let by_line = input.lines || sink.is_terminal() && job.copies_line_ends && input.text.is_none();
     let mut flow = Flow { filter: job.filter, sink, by_line, line: 1, position: 0, recent: Vec::new() };
     let outcome = match &input.text {

@@ -19,18 +19,20 @@ pub struct Sink {
     buffer: Vec<u8>,
     /// Whether to write nothing until the whole input is known to be good.
     all_or_nothing: bool,
+    /// Whether CR and LF within a value are written as escapes, so that each value stays one line.
+    escapes_breaks: bool,
     screen: Option<Screen>,
 }
 
 impl Sink {
-    pub fn stdout(all_or_nothing: bool) -> io::Result<Self> {
+    pub fn stdout(all_or_nothing: bool, escapes_breaks: bool) -> io::Result<Self> {
         let screen =
             io::stdout().is_terminal().then(|| Screen { colour: output::colour(), ..Screen::default() });
         if !all_or_nothing {
             os::widen_pipe(&io::stdout());
         }
         let out = os::unbuffered_stdout()?;
-        Ok(Self { out: Box::new(out), buffer: Vec::new(), all_or_nothing, screen })
+        Ok(Self { out: Box::new(out), buffer: Vec::new(), all_or_nothing, escapes_breaks, screen })
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -62,6 +64,15 @@ impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match &mut self.screen {
             Some(screen) => screen.show(bytes, &mut self.buffer),
+            None if self.escapes_breaks && memchr::memchr2(b'\r', b'\n', bytes).is_some() => {
+                for byte in bytes {
+                    self.buffer.extend_from_slice(match byte {
+                        b'\r' => b"%0D",
+                        b'\n' => b"%0A",
+                        other => std::slice::from_ref(other),
+                    });
+                }
+            }
             None if bytes.len() < DIRECT_LEN || self.all_or_nothing => self.buffer.extend_from_slice(bytes),
             None => {
                 self.flush()?;

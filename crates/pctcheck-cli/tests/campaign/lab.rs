@@ -1,14 +1,12 @@
 //! Real sshd on 127.0.0.1, each with a home of its own, and keys and configuration in a temporary folder.
 
-#[path = "../../../pctcheck/tests/support/skip.rs"]
-mod skip;
-
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, fs};
+
+use crate::support::{eventually, need, pctcheck, signal};
 
 pub struct Lab {
     root: tempfile::TempDir,
@@ -22,11 +20,6 @@ pub struct Worker {
     pub home: PathBuf,
 }
 
-pub fn which(program: &str) -> Option<PathBuf> {
-    let folders = env::split_paths(&env::var_os("PATH")?).chain(["/usr/sbin".into()]).collect::<Vec<_>>();
-    folders.into_iter().map(|folder| folder.join(program)).find(|path| path.is_file())
-}
-
 pub fn write_script(path: &Path, body: &str) {
     _ = fs::remove_file(path);
     fs::write(path, format!("#!/bin/sh\n{body}\n")).unwrap();
@@ -35,15 +28,6 @@ pub fn write_script(path: &Path, body: &str) {
 
 pub fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
-}
-
-#[track_caller]
-pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(180), "gave up waiting until {what}");
-        thread::sleep(Duration::from_millis(100));
-    }
 }
 
 /// The id and the parent's of each live process.
@@ -66,20 +50,11 @@ pub fn family(root: u32) -> Vec<u32> {
     family
 }
 
-pub fn signal(name: &str, ids: &[u32]) {
-    let mut kill = Command::new("sh");
-    kill.args(["-c", "kill -s $0 \"$@\"", name]).args(ids.iter().map(u32::to_string));
-    kill.stderr(Stdio::null()).status().unwrap();
-}
-
 impl Lab {
     /// `None` if this machine lacks a tool.
     pub fn new() -> Option<Self> {
         let tools = ["sshd", "ssh", "ssh-keygen", "parallel", "rsync", "perl", "ps", "python3"];
-        if let Some(missing) = tools.iter().find(|tool| which(tool).is_none()) {
-            skip::skip(&format!("{missing} is not installed"));
-            return None;
-        }
+        tools.into_iter().try_for_each(|tool| need(tool).map(drop))?;
         // Root's sshd needs this empty folder, which a machine with no ssh service lacks.
         _ = fs::create_dir("/run/sshd");
         let root = tempfile::tempdir().unwrap();
@@ -119,7 +94,7 @@ impl Lab {
         let home = root.join(format!("maison à {port}"));
         fs::create_dir_all(home.join("bin")).unwrap();
         for tool in ["sh", "perl", "rsync", "mkdir", "uname", "rm", "cat", "find", "tr", "wc", "sleep"] {
-            symlink(which(tool).unwrap(), home.join("bin").join(tool)).unwrap();
+            symlink(need(tool).unwrap(), home.join("bin").join(tool)).unwrap();
         }
         let (login, config) = (root.join(format!("login-{port}")), root.join(format!("sshd-{port}")));
         let enter = format!("cd '{}' && HOME=$PWD PATH=$PWD/bin", home.display());
@@ -131,9 +106,9 @@ impl Lab {
              SetEnv HOME={keys}\nForceCommand exec /bin/sh {login}\nLogLevel ERROR\n"
         );
         fs::write(&config, settings).unwrap();
-        let mut sshd = Command::new(which("sshd").unwrap());
+        let mut sshd = Command::new(need("sshd").unwrap());
         let mut sshd = sshd.args(["-D", "-e", "-f"]).arg(config).stderr(Stdio::null()).spawn().unwrap();
-        wait_until("sshd listens", || {
+        eventually("sshd listens", || {
             assert!(sshd.try_wait().unwrap().is_none(), "sshd did not start");
             TcpStream::connect(("127.0.0.1", port)).is_ok()
         });
@@ -144,7 +119,7 @@ impl Lab {
     pub fn campaign(&self, hosts: &[&str]) -> Command {
         let lines: String = hosts.iter().map(|host| format!("\r\n1/{host} # spare\r\n")).collect();
         fs::write(self.project.join("hosts.txt"), format!("\u{FEFF}# Ours\r\n{lines}")).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pctcheck"));
+        let mut command = pctcheck();
         command.args(["campaign", "--hosts", "hosts.txt", "--ssh-config", "ssh config", "--out", "out é"]);
         command.current_dir(&self.project).stdin(Stdio::null());
         command
@@ -176,7 +151,7 @@ impl Worker {
 
     /// Puts `script` in place of its rsync, which is then `$rsync`.
     pub fn wrap_rsync(&self, script: &str) {
-        let (rsync, path) = (which("rsync").unwrap(), env::var("PATH").unwrap());
+        let (rsync, path) = (need("rsync").unwrap(), env::var("PATH").unwrap());
         write_script(
             &self.home.join("bin/rsync"),
             &format!("rsync='{}' PATH='{path}'\n{script}", rsync.display()),

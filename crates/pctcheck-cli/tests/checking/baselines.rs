@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Outcome, Project};
+use crate::support::{Outcome, Project};
 
 const PROFILE: &str = "rfc3986/unreserved";
 const ORIGINAL: &str = "encodeURIComponent(x)";

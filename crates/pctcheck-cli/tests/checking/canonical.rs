@@ -1,6 +1,6 @@
 //! The order of a signer's canonical query.
 
-use crate::Project;
+use crate::support::Project;
 
 /// `E` encodes a pair, `C` compares code units, and `J` joins pairs.
 const SETUP: &str = r"

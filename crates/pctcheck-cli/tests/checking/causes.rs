@@ -1,6 +1,6 @@
 //! One fault is one finding, also where it has knock-on effects.
 
-use crate::Project;
+use crate::support::Project;
 
 /// `E` is a correct rfc3986/unreserved encoder, `D` a correct whatwg/decode-utf8 decoder, and `P` a form parser
 /// with one function for names and one for values.

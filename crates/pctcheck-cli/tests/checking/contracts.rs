@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::Project;
+use crate::support::Project;
 
 #[test]
 fn declared_sets_are_accepted_and_enforced() {

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::{Project, eventually, signal};
+use crate::support::{Project, eventually, signal};
 
 /// Leaves `*` raw, so that each test can see that this other result is not lost.
 const QUOTE: &str = "quote(x, safe='*')";
@@ -108,13 +108,13 @@ fn no_descendant_outlives_pctcheck() {
         "trap '' INT TERM HUP; sleep 999 & echo $$ $! > pids.new; mv pids.new pids; wait",
     );
     for name in ["INT", "TERM", "KILL"] {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pctcheck"));
+        let mut command = crate::support::pctcheck();
         command
             .args(["check", "--profile", "ecma/escape", "--exec", "sh adapter.sh"])
             .current_dir(project.path());
         let mut pctcheck = command.stderr(Stdio::null()).spawn().unwrap();
         eventually("the adapter started", || project.path().join("pids").exists());
-        signal(name, pctcheck.id());
+        signal(name, &[pctcheck.id()]);
         pctcheck.wait().unwrap();
         for pid in project.read("pids").split_whitespace() {
             let state = || Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
@@ -126,7 +126,7 @@ fn no_descendant_outlives_pctcheck() {
 
 #[test]
 fn a_closed_pipe_is_no_error() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pctcheck"));
+    let mut command = crate::support::pctcheck();
     let mut child =
         command.args(["list", "vectors"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());

@@ -1,6 +1,6 @@
 //! Users' files, as people really save and mistype them.
 
-use crate::Project;
+use crate::support::Project;
 
 const CONFIG: &str = "version = 1\nbaseline = \"gate/b.json\"\n\n[subjects.encode]\nprofile = \"rfc3986/unreserved\"\nnode = \"require('./lib.js')(x)\"\n";
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use crate::{Outcome, Project, eventually, signal};
+use crate::support::{Outcome, Project, eventually, signal};
 
 const PROFILE: &str = "whatwg/form-encode";
 /// Keeps `~` and escapes `*`, which the baseline accepts.
@@ -63,7 +63,7 @@ fn a_seed_and_a_count_repeat_a_run_on_any_number_of_cores() {
 fn what_was_found_survives_a_signal_and_the_run_resumes() {
     let Some(project) = Project::with("node") else { return };
     for name in ["INT", "KILL"] {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pctcheck"));
+        let mut command = crate::support::pctcheck();
         command
             .args(["fuzz", "-p", PROFILE, "--node", &planted(), "--time", "1h", "--out", name])
             .current_dir(project.path());
@@ -71,7 +71,7 @@ fn what_was_found_survives_a_signal_and_the_run_resumes() {
         eventually("it saved its place", || {
             saved(&project, name) >= 3 && project.path().join(name).join("state.json").exists()
         });
-        signal(name, child.id());
+        signal(name, &[child.id()]);
         assert_eq!(child.wait().unwrap().code(), (name == "INT").then_some(1));
 
         let chunk = || {
@@ -90,7 +90,7 @@ fn a_finding_that_cannot_be_saved_is_still_reported() {
     let Some(project) = Project::with("node") else { return };
     // No file may grow, as on a full disk.
     let script = "trap '' XFSZ; ulimit -f 0; exec \"$@\"";
-    let fuzz = [env!("CARGO_BIN_EXE_pctcheck"), "fuzz", "-p", PROFILE, "--node", KNOWN, "--cases", "10"];
+    let fuzz = [crate::support::PCTCHECK, "fuzz", "-p", PROFILE, "--node", KNOWN, "--cases", "10"];
     let output = Command::new("sh")
         .args(["-c", script, "sh"])
         .args(fuzz)

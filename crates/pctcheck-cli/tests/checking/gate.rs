@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::{BASELINE, CALL, Project, QUICK};
+use super::{BASELINE, CALL, QUICK};
+use crate::support::Project;
 
 const SEGMENT: &str = "rfc3986/path-segment";
 /// Another choice on long inputs only, which no quick sweep has.
@@ -105,7 +106,7 @@ fn an_accepted_cause_does_not_cover_other_characters() {
         fuzz().passes();
         project.define(&dropping(&format!("{accepted}\\u4e10-\\u4eff")));
         let outcome = fuzz();
-        let input = outcome.fails(&[]).findings("input")[0].as_str().unwrap().parse().unwrap();
+        let input: char = outcome.fails(&[]).findings("input")[0].as_str().unwrap().parse().unwrap();
         assert!(('\u{4E10}'..='\u{4EFF}').contains(&input), "{}", outcome.stdout);
         project.accept(&[]);
         fuzz().passes();

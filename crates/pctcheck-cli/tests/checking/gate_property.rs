@@ -4,7 +4,7 @@ use fastrand::Rng;
 use pctcheck::Profile;
 use pctcheck::inputs::{Depth, sweeps};
 
-use crate::Project;
+use crate::support::Project;
 
 /// Correct functions, each with its profile.
 const FUNCTIONS: &[(&str, &str)] = &[

@@ -1,6 +1,6 @@
 //! Servers, proxies and clients that are written here, each with one fault or none.
 
-use crate::{Outcome, Project};
+use crate::support::{Outcome, Project};
 
 /// What the handlers can use.
 const PRELUDE: &str = r#"
@@ -89,7 +89,7 @@ fn each_fault_of_a_server_is_one_finding() {
     let finds_by = |name: &str| format!("x => ({READ})({name})");
     for (profile, handler, headline) in [
         ("http/path-param", "form", "must reads + as a space"),
-        ("http/path-param", "x => require('querystring').unescape(D(x))", "must decodes the result twice"),
+        ("http/path-param", "x => require('querystring').unescape(D(x))", "must decodes the input twice"),
         (
             "http/path-param",
             "x => { if (x.includes('%26')) throw 404; return D(x); }",

@@ -2,7 +2,7 @@
 
 use std::net::{TcpListener, TcpStream};
 
-use crate::{Project, eventually, signal};
+use crate::support::{Project, eventually, signal};
 
 const PROFILE: &str = "http/path-param";
 
@@ -66,7 +66,7 @@ fn no_server_outlives_the_run() {
         .spawn()
         .unwrap();
     eventually("it listens", || project.path().join("port").exists() && is_listening());
-    signal("INT", run.id());
+    signal("INT", &[run.id()]);
     run.wait().unwrap();
     eventually("it ended", || !is_listening());
 

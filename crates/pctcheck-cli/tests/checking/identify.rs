@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::Project;
+use crate::support::Project;
 
 fn save(project: &Project, expression: &str, more: &[&str]) -> String {
     project

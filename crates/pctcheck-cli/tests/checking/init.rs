@@ -1,6 +1,7 @@
 //! `init` on packages that are written here.
 
-use crate::{Project, QUICK};
+use super::QUICK;
+use crate::support::Project;
 
 /// The name, profile and expression of each subject of pctcheck.toml.
 fn subjects(project: &Project, key: &str) -> Vec<String> {

@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use crate::manual::blocks;
-use crate::project::MARKUP;
-use crate::{Outcome, Project};
+use super::manual::blocks;
+use crate::support::MARKUP;
+use crate::support::{Outcome, Project};
 
 /// The report, and what the program of its first finding prints.
 fn report_and_output(project: &Project, arguments: &[&str]) -> (String, String) {

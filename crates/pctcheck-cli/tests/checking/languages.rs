@@ -1,6 +1,6 @@
 //! Each language finds the project's own code, as it is now.
 
-use crate::{Outcome, Project};
+use crate::support::{Outcome, Project};
 
 /// A program that it needs, the project's files, and the flags. The first file has a function that writes `Y` for `!`.
 type Case = (&'static str, &'static [(&'static str, &'static str)], &'static [&'static str]);

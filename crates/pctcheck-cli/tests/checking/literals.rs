@@ -1,6 +1,6 @@
 //! Inputs from a library's own source, and from a dictionary.
 
-use crate::Project;
+use crate::support::Project;
 
 #[test]
 fn a_placeholder_and_a_pattern_are_found_in_javascript() {

@@ -8,7 +8,7 @@ use pctcheck::Profile;
 use pctcheck::profile::PROFILES;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use crate::Project;
+use crate::support::Project;
 
 fn page(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)
@@ -37,7 +37,7 @@ fn run_page(name: &str) {
     else {
         return;
     };
-    let binary = Path::new(env!("CARGO_BIN_EXE_pctcheck")).parent().unwrap().display();
+    let binary = Path::new(crate::support::PCTCHECK).parent().unwrap().display();
     let mut commands = 0;
     for (info, text) in blocks(&fs::read_to_string(page(name)).unwrap()) {
         if let Some((_, file)) = info.split_once("file=") {

@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use serde_json::json;
 
-use crate::{Outcome, Project};
+use crate::support::{Outcome, Project};
 
 fn says(outcome: &Outcome, phrase: &str) {
     assert!(outcome.passes().stdout.contains(phrase), "no {phrase:?} in {}", outcome.stdout);
@@ -16,7 +16,7 @@ fn only_the_given_input_is_judged_whatever_the_baseline_holds() {
     let Some(project) = Project::around("rfc3986/unreserved", "x => E(x).replaceAll('%2F', '/')") else {
         return;
     };
-    project.accept(crate::QUICK);
+    project.accept(super::QUICK);
     says(&project.run(&["check", "--input", "-a b\r\n"]), r"-a b\r\n gives -a%20b%0D%0A, which is right.");
     says(&project.run(&["check", "--input", ""]), "(1 case");
     project.run(&["check", "--input", "a b/c"]).fails(&["* / unescaped", "a%20b%2Fc", "a%20b/c"]);
@@ -59,7 +59,7 @@ fn any_input_of_a_report_can_be_given() {
 #[test]
 fn a_known_finding_is_shown_in_full_on_request_and_still_passes() {
     let Some(project) = Project::around("rfc3986/unreserved", "E") else { return };
-    project.accept(crate::QUICK);
+    project.accept(super::QUICK);
     for format in ["text", "markdown"] {
         assert!(!project.check(format, &[]).passes().stdout.contains("%21"));
         let shown = project.check(format, &["--show-known"]);

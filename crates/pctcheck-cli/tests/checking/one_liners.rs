@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::Project;
+use crate::support::Project;
 
 #[test]
 fn node_results_of_every_usual_type_pass() {

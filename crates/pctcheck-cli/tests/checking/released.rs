@@ -2,7 +2,8 @@
 
 use std::process::Command;
 
-use crate::{BASELINE, Project, QUICK, need};
+use super::{BASELINE, QUICK};
+use crate::support::{Project, need};
 
 fn released() -> Option<Project> {
     let project = Project::with("node").and(Project::with("python3"))?;

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::{Outcome, Project};
+use crate::support::{Outcome, Project};
 
 /// The crate `mine` in a workspace, with the `function` `f` and these lines of dependencies.
 fn workspace(function: &str, dependencies: &str) -> Project {

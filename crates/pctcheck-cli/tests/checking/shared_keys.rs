@@ -1,6 +1,7 @@
 //! `[defaults]` and `[groups]` of pctcheck.toml.
 
-use crate::{Project, QUICK};
+use super::QUICK;
+use crate::support::Project;
 
 const CONFIG: &str = r#"
 [defaults]

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::json;
 
-use crate::Project;
+use crate::support::Project;
 
 const PROFILE: &str = "ecma/encodeURIComponent";
 const QUADRATIC: &str = "x => { let sum = 0; for (let i = (x.length >> 5) ** 2; i > 0; i--) sum = Math.imul(sum, 3) ^ i; E.sum = sum; return E(x) }";
@@ -17,7 +17,7 @@ fn a_stack_overflow_is_one_finding_with_its_size() {
     assert_eq!(outcome.findings("cause"), ["stack-overflow"]);
     outcome.fails(&["overflows the stack from about "]);
     project.accept(&[]);
-    assert!(project.read(crate::BASELINE).len() < 10_000);
+    assert!(project.read(super::BASELINE).len() < 10_000);
     project.run(&["check"]).passes();
 }
 
@@ -35,13 +35,13 @@ fn quadratic_time_is_a_should_that_only_an_update_with_large_inputs_removes() {
     let Some(project) = Project::around(PROFILE, QUADRATIC) else { return };
     project.run(&["check"]).fails(&["should  takes quadratic time", "ms of CPU"]);
     project.accept(&[]);
-    let accepted = project.read(crate::BASELINE);
+    let accepted = project.read(super::BASELINE);
     project.define("E");
     project.run(&["check"]).passes();
-    project.accept(crate::QUICK);
-    assert_eq!(project.read(crate::BASELINE), accepted);
+    project.accept(super::QUICK);
+    assert_eq!(project.read(super::BASELINE), accepted);
     project.accept(&[]);
-    assert!(!project.read(crate::BASELINE).contains("quadratic-time"));
+    assert!(!project.read(super::BASELINE).contains("quadratic-time"));
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn an_overflow_that_an_earlier_release_accepted_stays_known_and_keeps_its_reason
     let Some(project) = Project::around(PROFILE, "x => String.fromCharCode(...Buffer.from(E(x)))") else {
         return;
     };
-    project.accept(crate::QUICK);
+    project.accept(super::QUICK);
     project.edit_entry(|entry| {
         let case = json!({"input": "x".repeat(400_000), "actual": {"fault": "RangeError"}});
         entry["findings"] = json!([{"cause": "faults-on-long-input", "level": "must", "summary": "", "reason": "known", "cases": [case]}]);

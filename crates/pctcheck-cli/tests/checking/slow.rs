@@ -3,7 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::{Project, QUICK, eventually, signal};
+use super::QUICK;
+use crate::support::{Project, eventually, signal};
 
 const PROFILE: &str = "ecma/encodeURIComponent";
 
@@ -48,7 +49,7 @@ fn ctrl_c_ends_the_opening_check() {
     let mut child =
         project.command(".", &["fuzz"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     eventually("the subject started", || project.path().join("started").exists());
-    signal("INT", child.id());
+    signal("INT", &[child.id()]);
     eventually("it ended", || child.try_wait().unwrap().is_some());
     assert_eq!(child.wait().unwrap().code(), Some(2));
 }

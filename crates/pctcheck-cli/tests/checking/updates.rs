@@ -4,7 +4,8 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::{BASELINE, CALL, Project, QUICK};
+use super::{BASELINE, CALL, QUICK};
+use crate::support::Project;
 
 const PROFILE: &str = "ecma/encodeURIComponent";
 const REASON: &str = "the old clients need it";

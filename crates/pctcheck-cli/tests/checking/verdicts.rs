@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Outcome, Project};
+use crate::support::{Outcome, Project};
 
 /// Escapes all but the unreserved characters.
 const STRICT: &str =

@@ -1,6 +1,6 @@
 //! Whole URLs, header parameters and data URLs, and the declarations that take a regular expression.
 
-use crate::Project;
+use crate::support::Project;
 
 #[test]
 fn a_whole_url_is_judged_part_by_part() {

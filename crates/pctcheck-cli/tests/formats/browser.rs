@@ -6,7 +6,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::project::need;
+use crate::support::need;
 
 const FLAGS: &[&str] = &[
     "--headless",

@@ -1,4 +1,4 @@
-use crate::project::{ESCAPES_TILDE, LEAVES_MARKS, Project, inert_markup};
+use crate::support::{ESCAPES_TILDE, LEAVES_MARKS, Project, inert_markup};
 
 struct Annotation {
     command: String,

@@ -1,6 +1,6 @@
 use roxmltree::Document;
 
-use crate::project::{ESCAPES_TILDE, LEAVES_MARKS, MARKUP, Outcome, Project};
+use crate::support::{ESCAPES_TILDE, LEAVES_MARKS, MARKUP, Outcome, Project};
 
 /// The exit status, and how many failures, errors and skipped cases there are.
 fn tally(outcome: &Outcome) -> (i32, [usize; 3]) {

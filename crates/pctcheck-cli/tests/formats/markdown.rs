@@ -1,6 +1,6 @@
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::project::{LEAVES_MARKS, Project, inert_markup};
+use crate::support::{LEAVES_MARKS, Project, inert_markup};
 
 /// The code spans of a document, which must have no markup but pctcheck's own and no mention.
 pub fn code_spans(markdown: &str) -> Vec<String> {

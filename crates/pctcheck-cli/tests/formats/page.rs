@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
-use crate::browser::Browser;
-use crate::project::{ESCAPES_TILDE, LEAVES_MARKS, MARKUP, Project, need};
+use super::browser::Browser;
+use crate::support::{ESCAPES_TILDE, LEAVES_MARKS, MARKUP, Project, need};
 
 fn markup_stays_text(browser: &mut Browser, html: &str) {
     browser.open(html, "");

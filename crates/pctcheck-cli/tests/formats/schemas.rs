@@ -1,27 +1,8 @@
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::project::{ESCAPES_TILDE, LEAVES_MARKS, Project};
-
-fn schema(name: &str) -> Value {
-    serde_json::from_str(&Project::empty().run(&["schema", name]).stdout).unwrap()
-}
-
-fn validate(name: &str, document: &Value) -> Result<(), String> {
-    let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
-    compiler.add_resource("schema.json", schema(name)).unwrap();
-    let index = compiler.compile("schema.json", &mut schemas).unwrap();
-    schemas.validate(document, index).map_err(|error| format!("{error:#}"))
-}
-
-/// Also asserts that the schema is no empty one.
-pub fn assert_valid(name: &str, json: &str) {
-    let mut document: Value = serde_json::from_str(json).unwrap();
-    validate(name, &document).unwrap_or_else(|error| panic!("{name}: {error}"));
-    document["version"] = 2.into();
-    assert!(validate(name, &document).is_err());
-}
+use crate::support::{ESCAPES_TILDE, LEAVES_MARKS, Project, assert_valid, schema, validate};
 
 #[test]
 fn reports_and_baselines() {
@@ -55,7 +36,7 @@ fn identities_and_lists() {
 fn the_config_has_the_keys_that_pctcheck_reads() {
     let project = Project::empty();
     let config = schema("config");
-    for (table, described) in [("", &config), ("[subjects.a]\n", &config["$defs"]["declaration"])] {
+    for (table, described) in [("", &config), ("[subjects.a]\n", &config["$defs"]["Declaration"])] {
         std::fs::write(project.path().join("pctcheck.toml"), format!("{table}misspelt = 1\n")).unwrap();
         let error = project.run(&["check"]).stderr;
         let read: BTreeSet<_> =
@@ -66,16 +47,4 @@ fn the_config_has_the_keys_that_pctcheck_reads() {
         json!({"rust": "f(x)", "crate": ".", "rejects-with": ["E"], "via": "url-path", "timeout": 1});
     assert_valid("config", &json!({"version": 1, "subjects": {"a": subject}}).to_string());
     assert!(validate("config", &json!({"subjects": {"a": {"node": "x", "python": "x"}}})).is_err());
-}
-
-/// Each schema stands alone, so some repeat the report's definitions.
-#[test]
-fn shared_definitions_agree() {
-    let report = schema("report");
-    for (name, shared) in
-        [("baseline", &["value", "contract"][..]), ("identify", &["value", "contract", "finding"])]
-    {
-        let other = schema(name);
-        shared.iter().for_each(|key| assert_eq!(other["$defs"][key], report["$defs"][key], "{name}: {key}"));
-    }
 }

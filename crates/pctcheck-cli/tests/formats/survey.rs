@@ -2,9 +2,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::markdown::code_spans;
-use crate::project::{Project, need};
-use crate::schemas::assert_valid;
+use super::markdown::code_spans;
+use crate::support::assert_valid;
+use crate::support::{Project, need};
 
 const SURVEY: [&str; 5] = ["survey", "--language=node,python", "--depth=quick", "--out", "out"];
 

@@ -2,22 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::{printed, run};
+use super::{fails, printed, run};
+use crate::support::assert_valid;
 
-/// The explanation as JSON, held to its schema.
 fn explain(text: impl AsRef<[u8]>, options: &[&str]) -> Value {
-    let document =
-        serde_json::from_str(&printed(&[&["explain", "--format", "JSON"], options].concat(), text)).unwrap();
-    let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
-    compiler
-        .add_resource(
-            "urn:explain",
-            serde_json::from_str(include_str!("../../schemas/explain.json")).unwrap(),
-        )
-        .unwrap();
-    let schema = compiler.compile("urn:explain", &mut schemas).unwrap();
-    schemas.validate(&document, schema).unwrap_or_else(|error| panic!("{error:#}"));
-    document
+    serde_json::from_str(&printed(&[&["explain", "--format", "JSON"], options].concat(), text)).unwrap()
 }
 
 fn column(list: &Value, key: &str) -> Vec<String> {
@@ -106,6 +95,16 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("/%C0%AE", "invalid-utf8", "", "overlong"),
     ("?q=%ED%A0%BD", "invalid-utf8", "", "surrogate"),
     ("?q=%u20AC", "malformed-escape", "", "escape()"),
+    ("?a=1?b=2", "second-question-mark", "", r#"gets "1?b=2" and no parameter named "b""#),
+    ("/p??a=1", "second-question-mark", "", r#"named "a""#),
+    ("?q=why?&next=index.php?b=2", "", "", ""),
+    ("/a?id=7%E2%80%8B", "invisible-character", "", "U+200B, written %E2%80%8B"),
+    ("/%EF%BB%BFa", "invisible-character", "", "U+FEFF"),
+    ("?q=%F0%9F%91%A9%E2%80%8D%F0%9F%92%BB%C2%A01", "", "", ""),
+    ("?next=https%3A%2F%2Fa.test%2F%3Fq%3Dcaf%25E9", "latin-1", "nested-url", r#"its query value "caf%E9""#),
+    ("?next=%2Fs%3Fq%3Da%252520b", "double-encoding", "nested-url", "a%2520b"),
+    ("?next=%2Fs%3Fq%3D100%25", "malformed-escape", "", "100%"),
+    ("?file=%2FMy%20Files%2F100%25", "", "", ""),
     ("https://a%2Fb.test/", "invalid-host", "", "a/b.test"),
 ];
 
@@ -189,4 +188,23 @@ path segment  caf%c3%a9
 0 warnings, 1 note
 ";
     assert_eq!(String::from_utf8(output.stdout).unwrap(), expected);
+}
+
+#[test]
+fn a_pasted_log_line_stands_for_its_target_and_several_urls_are_refused() {
+    let line =
+        r#"::1 - - [08/Jan/2027:11:00:00 +0000] "GET /a?q=caf%E9 HTTP/1.1" 200 5 "https://a.test/" "curl""#;
+    assert_eq!(explain(line, &[])["input"], "/a?q=caf%E9");
+    assert_eq!(explain(line, &["--as", "value"])["input"], line);
+    assert_eq!(explain("/a?q=GET /b", &[])["input"], "/a?q=GET /b");
+    for between in [" ", "\n", "\r\n"] {
+        fails(&["explain"], ["https://a.test/"; 3].join(between), &["holds 3 URLs", "--lines"]);
+    }
+}
+
+#[test]
+fn the_json_meets_its_schema_and_holds_no_command() {
+    let json = printed(&["explain", "--format=json"], b"https://u:p@a.test:1/%7e\xE9?a=%&b##[error]");
+    assert_valid("explain", &json);
+    assert!(!json.contains("##[") && json.contains("##\\u005Berror]"), "{json}");
 }

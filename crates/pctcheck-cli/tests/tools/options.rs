@@ -1,6 +1,6 @@
 //! Short names, charsets, strictness and rounds.
 
-use crate::{fails, printed, run};
+use super::{fails, printed, run};
 
 #[test]
 fn each_option_gives_its_answer() {

@@ -5,13 +5,15 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use crate::{fails, printed, start};
+use super::{fails, printed, start};
 
 #[test]
 fn line_endings_are_data_unless_lines_are_values() {
     let text = "a b\r\n\nc\rd\n\r\ne\r";
     assert_eq!(printed(&["encode"], text), "a%20b%0D%0A%0Ac%0Dd%0A%0D%0Ae%0D");
     assert_eq!(printed(&["encode", "--lines"], text), "a%20b\r\n\nc%0Dd\n\r\ne%0D");
+    assert_eq!(printed(&["decode", "--lines"], "a%0Ab%0d\n%0A"), "a%0Ab%0D\n%0A");
+    assert_eq!(printed(&["decode"], "a%0Ab%0d"), "a\nb\r");
     let parse = ["decode", "-p", "whatwg/form-parse", "--lines"];
     assert_eq!(printed(&parse, "a=1&b\r\n\n"), "[[\"a\",\"1\"],[\"b\",\"\"]]\r\n[]\n");
     assert_eq!(printed(&parse, ""), "");

@@ -7,7 +7,7 @@ use pctcheck::value::Takes;
 use pctcheck::vectors::{self, Vector};
 use pctcheck::{Profile, Value};
 
-use crate::{fails, run};
+use super::{fails, run};
 
 fn input(vector: &Vector, profile: &Profile) -> Option<Vec<u8>> {
     match (&vector.input, profile.takes()) {

@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use crate::{PCTCHECK, skip::skip};
+use crate::support::{PCTCHECK, skip};
 
 #[test]
 fn a_terminal_gets_a_newline_and_nothing_hidden() {

@@ -65,6 +65,10 @@ impl Source for Libraries {
         self.0.libraries(profile)
     }
 
+    fn code(&self) -> String {
+        self.0.code()
+    }
+
     fn literals(&self, _: &Profile) -> Vec<String> {
         Vec::new()
     }

@@ -17,6 +17,7 @@ pub(super) const VERDICTS: u32 = 3;
 
 /// What is accepted of one subject.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Entry {
     /// The subject's name.
@@ -39,6 +40,7 @@ pub struct Entry {
     pub(super) choices: Vec<Chosen>,
     /// The model that predicts the accepted wrong answers. The first revisions stored none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<serde_json::Map<String, serde_json::Value>>"))]
     pub(super) departures: Vec<Stored>,
     /// The digest of the answers to each sweep.
     #[serde(default)]
@@ -57,6 +59,7 @@ fn first_revision() -> u32 {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct Accepted {
     pub cause: String,
@@ -74,6 +77,7 @@ pub(super) struct Accepted {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct Chosen {
     pub choice: String,
@@ -83,6 +87,7 @@ pub(super) struct Chosen {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct Pinned {
     pub input: Value,

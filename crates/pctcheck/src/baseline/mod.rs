@@ -15,15 +15,14 @@ pub(crate) use self::replay::Replay;
 use crate::files::{self, FORMAT_VERSION};
 use crate::{Error, Report, Result};
 
-/// The JSON Schema of a baseline file.
-pub const SCHEMA: &str = include_str!("../../schemas/baseline.json");
-
 /// A baseline file.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Baseline {
     #[serde(rename = "$schema", default, skip_serializing_if = "Option::is_none")]
     schema: Option<String>,
+    #[cfg_attr(feature = "schema", schemars(with = "files::Version"))]
     version: u32,
     /// One entry for each subject, sorted.
     pub subjects: Vec<Entry>,

@@ -43,6 +43,7 @@ impl Look {
 
 /// What a function is.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Identity {
     /// The subject's name.
     pub subject: String,

@@ -7,6 +7,7 @@ use crate::report::show;
 
 /// A declaration that would cover a difference. Only a person can tell whether the difference is meant.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Suggestion {
     /// The flag, and the key in pctcheck.toml.
     pub key: &'static str,

@@ -26,16 +26,21 @@ const LINKS: &[(&str, &str)] = &[
     ("AWS Signature Version 4 UriEncode", "https://docs.aws.amazon.com/IAM/latest/UserGuide/reference_sigv-create-signed-request.html"),
 ];
 
-/// The address of a clause such as `RFC 3986 §2.1, §2.5`, at the first section that it cites.
-pub fn clause_link(clause: &str) -> Option<String> {
-    let Some((number, sections)) = clause.strip_prefix("RFC ").and_then(|rest| rest.split_once(" §")) else {
-        return LINKS.iter().find(|(cited, _)| clause == *cited).map(|(_, link)| (*link).into());
-    };
+/// Each section that a clause such as `RFC 3986 §2.1, §2.5` cites, with its address if that is known.
+pub fn clause_links(clause: &str) -> Vec<(&str, Option<String>)> {
     // A user's vector may cite anything.
-    let is_numbers = sections.chars().chain(number.chars()).all(|c| c.is_ascii_digit() || ".,§ ".contains(c));
-    let section =
-        sections.split([',', ' ']).next().filter(|_| is_numbers && number.parse::<u16>().is_ok())?;
-    Some(format!("https://www.rfc-editor.org/rfc/rfc{number}#section-{section}"))
+    let is_number = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_digit() || c == '.');
+    let in_rfc = || {
+        let (number, _) = clause.strip_prefix("RFC ")?.split_once(" §").filter(|it| is_number(it.0))?;
+        let link = |part| {
+            let (before, section) = str::split_once(part, '§').filter(|it| is_number(it.1))?;
+            let link = format!("https://www.rfc-editor.org/rfc/rfc{number}#section-{section}");
+            (before.is_empty() || before == format!("RFC {number} ")).then_some((part, Some(link)))
+        };
+        clause.split(", ").map(link).collect::<Option<_>>()
+    };
+    let listed = LINKS.iter().find(|(cited, _)| clause == *cited).map(|(_, link)| (*link).into());
+    in_rfc().unwrap_or_else(|| Vec::from_iter((!clause.is_empty()).then_some((clause, listed))))
 }
 
 impl Profile {
@@ -89,10 +94,12 @@ mod tests {
     #[test]
     fn every_profiles_clause_has_a_link() {
         for clause in PROFILES.iter().map(|definition| Profile::from(definition).clause()) {
-            assert_eq!(clause_link(&clause).is_some(), !clause.is_empty(), "{clause}");
+            assert!(clause_links(&clause).iter().all(|(_, link)| link.is_some()), "{clause}");
         }
-        let link = clause_link("RFC 3986 §2.1, §2.5").unwrap();
-        assert_eq!(link, "https://www.rfc-editor.org/rfc/rfc3986#section-2.1");
-        assert_eq!(clause_link("RFC 3986 §2](x)"), None);
+        let second = ("§2.5", Some("https://www.rfc-editor.org/rfc/rfc3986#section-2.5".into()));
+        assert_eq!(clause_links("RFC 3986 §2.1, §2.5")[1], second);
+        for odd in ["RFC 3986 §2](x)", "RFC 3986 §2, ](x)§3"] {
+            assert_eq!(clause_links(odd), [(odd, None)]);
+        }
     }
 }

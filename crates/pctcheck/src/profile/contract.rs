@@ -9,6 +9,7 @@ use crate::value::pairs;
 
 /// What a subject declares on top of its profile. Those up to `rejects_with` are enforced; the rest withhold inputs.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Contract {
     /// ASCII characters that it leaves raw.
@@ -54,6 +55,7 @@ pub struct Contract {
 
 /// The part of a whole URL that carries the input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Via {
     /// After the slash that starts the path.

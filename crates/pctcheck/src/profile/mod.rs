@@ -29,7 +29,7 @@ use pct_codec::charset::Charset;
 use serde::{Deserialize, Serialize};
 
 pub use self::catalog::{Definition, PROFILES, Standard};
-pub use self::clause::clause_link;
+pub use self::clause::clause_links;
 pub use self::contract::{Contract, Via};
 use self::decoder::Reading;
 use self::ill_formed::Ruling;
@@ -51,6 +51,7 @@ pub(crate) const DECLARED_REJECTION: &str = "as declared";
 
 /// How firmly a standard asks for something.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     /// Recommended.

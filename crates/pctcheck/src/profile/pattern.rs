@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// A regular expression, in the syntax of the `regex-lite` crate.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "String", into = "String")]
 pub struct Pattern {
     anywhere: Regex,

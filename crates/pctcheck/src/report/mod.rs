@@ -15,9 +15,6 @@ use crate::subject::{Claim, Subject};
 use crate::triage::{Stored, Triage};
 pub use crate::value::show;
 
-/// The JSON Schema of what `check`, `survey`, `diff` and `fuzz` print.
-pub const SCHEMA: &str = include_str!("../../schemas/report.json");
-
 /// Words quoted for a POSIX shell.
 pub fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
@@ -25,6 +22,7 @@ pub fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 
 /// One way in which a subject no longer matches its baseline.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Change {
     /// What kind of entry no longer matches.
     pub kind: ChangeKind,
@@ -38,6 +36,7 @@ pub struct Change {
 
 /// What kind of baseline entry no longer matches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum ChangeKind {
     /// An accepted finding's input has another answer.
@@ -68,6 +67,7 @@ impl Change {
 
 /// The outcome for one subject.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Report {
     /// The subject's name.
     pub subject: String,

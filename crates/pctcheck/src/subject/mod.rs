@@ -34,6 +34,7 @@ pub type Watch = Arc<dyn Fn(usize) -> bool + Send + Sync>;
 
 /// How a subject stands to its profile.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Claim {
     /// Its documentation claims the profile, so a finding is a fault.
@@ -46,6 +47,9 @@ pub enum Claim {
 pub trait Source: Send + Sync {
     /// The libraries that the code names, each with the version that a check under `profile` runs, if that can be found.
     fn libraries(&self, profile: &Profile) -> Vec<String>;
+
+    /// The setup and the expression.
+    fn code(&self) -> String;
 
     /// The literals of the code that it calls, and samples of its regular expressions. The likeliest come first.
     fn literals(&self, profile: &Profile) -> Vec<String>;
@@ -64,6 +68,7 @@ pub struct Program {
 
 /// One line of an exchange over HTTP.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Step {
     /// What it is, such as `request` or `status`.
     pub label: &'static str,

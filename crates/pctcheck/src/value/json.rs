@@ -28,6 +28,28 @@ impl Serialize for Value {
     }
 }
 
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for Value {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Value".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        use serde_json::json;
+        let tagged = |key: &str, about: &str, content| json!({"description": about, "type": "object", "required": [key], "additionalProperties": false, "properties": {key: content}});
+        schemars::json_schema!({"anyOf": [
+            {"description": "Well-formed text, or the bytes of its UTF-8.", "type": "string"},
+            {"description": "Segments, or pairs of a name and a value.", "type": "array", "items": generator.subschema_for::<Self>()},
+            {"description": "No value.", "type": "null"},
+            tagged("hex", "Bytes.", json!({"type": "string", "pattern": "^([0-9a-fA-F]{2})*$"})),
+            tagged("utf16", "Text with a lone surrogate.", json!(generator.subschema_for::<Vec<u16>>())),
+            tagged("error", "A rejection.", json!({"type": "string"})),
+            tagged("fault", "A crash, a hang or an error that was not meant.", json!({"type": "string"})),
+            tagged("type", "A result of an unexpected type.", json!({"type": "string"})),
+        ]})
+    }
+}
+
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         input.deserialize_any(ValueVisitor)

@@ -19,7 +19,9 @@ use crate::run::Run;
 /// What marks a page as pctcheck's own.
 pub const SIGNATURE: &str = r#"<meta name="generator" content="pctcheck"#;
 
-const TEMPLATES: [(&str, &str); 4] = [
+const TEMPLATES: [(&str, &str); 6] = [
+    ("words.html", include_str!("words.html")),
+    ("bugs.html", include_str!("bugs.html")),
     ("page.html", include_str!("page.html")),
     ("matrix.html", include_str!("matrix.html")),
     ("measured.html", include_str!("measured.html")),
@@ -32,7 +34,13 @@ pub fn render(run: &Run, measurements: &Measurements) -> Result<String> {
     languages.sort();
     languages.dedup();
     let page = context! {
-        title => if run.is_survey { "Percent-encoding survey" } else { "Percent-encoding report" },
+        title => match &subjects[..] {
+            _ if run.is_survey => "Percent-encoding survey".into(),
+            [only] => format!("Percent-encoding in {}", show::text(&only.report.subject)),
+            _ => "Percent-encoding report".into(),
+        },
+        bugs => Serde(&run.bugs),
+        about_bugs => crate::bugs::INTRODUCTION,
         is_survey => run.is_survey,
         verdict => super::verdict(run),
         functions => show::count(run.reports().count(), "function"),
@@ -60,6 +68,7 @@ fn fill(page: Value) -> Result<String, minijinja::Error> {
     engine.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
     engine.add_filter("visible", |text: &str| show::text(text));
     engine.add_filter("visible_lines", |text: &str| show::lines(text));
+    engine.add_filter("stretches", |text: &str| Value::from(Serde(super::words::stretches(text))));
     for (name, source) in TEMPLATES {
         engine.add_template(name, source)?;
     }

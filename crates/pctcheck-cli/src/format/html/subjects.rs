@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use pctcheck::Report;
+use pctcheck::profile::clause_links;
 use pctcheck::report::{Example, Finding, show};
 use pctcheck::subject::Claim;
+use pctcheck::{Report, Subject};
 use serde::Serialize;
 
 use crate::format::text::outcome;
@@ -17,6 +18,11 @@ pub struct Card<'a> {
     /// The worst that is to be said of it: ok, differs, should, must, changed or incomplete.
     pub state: String,
     outcome: String,
+    /// What its profile means.
+    about: &'static str,
+    code: String,
+    /// Further names that a reader may search for.
+    aliases: &'static str,
     cases: String,
     why_withheld: &'static str,
     findings: Vec<Entry<'a>>,
@@ -30,7 +36,7 @@ struct Entry<'a> {
     label: String,
     known: bool,
     summary: &'a str,
-    clause: &'a str,
+    clause: Vec<(&'a str, Option<String>)>,
     hint: Option<&'a str>,
     sides: [&'a str; 2],
     examples: Vec<Shown>,
@@ -67,10 +73,10 @@ impl Ids {
 
 pub fn all(run: &Run) -> Vec<Card<'_>> {
     let mut ids = Ids::default();
-    run.reports().map(|report| card(report, &mut ids)).collect()
+    run.results.iter().map(|(subject, report)| card(subject, report, &mut ids)).collect()
 }
 
-fn card<'a>(report: &'a Report, ids: &mut Ids) -> Card<'a> {
+fn card<'a>(subject: &Subject, report: &'a Report, ids: &mut Ids) -> Card<'a> {
     let id = ids.make("/", &report.subject);
     let prefix = format!("{id}:");
     let finding = |finding: &'a Finding| Entry {
@@ -78,7 +84,7 @@ fn card<'a>(report: &'a Report, ids: &mut Ids) -> Card<'a> {
         label: report.label(finding),
         known: finding.known,
         summary: &finding.summary,
-        clause: &finding.clause,
+        clause: clause_links(&finding.clause),
         hint: report.hint(finding),
         sides: report.sides(finding),
         examples: finding.examples().map(Shown::from).collect(),
@@ -90,7 +96,7 @@ fn card<'a>(report: &'a Report, ids: &mut Ids) -> Card<'a> {
         label: "changed".into(),
         known: false,
         summary: &change.summary,
-        clause: "",
+        clause: Vec::new(),
         hint: None,
         sides: [change.expected_label(), "actual"],
         examples: change.examples.iter().map(Shown::from).collect(),
@@ -103,10 +109,25 @@ fn card<'a>(report: &'a Report, ids: &mut Ids) -> Card<'a> {
         report,
         state: state(report),
         outcome: outcome(report),
+        about: subject.profile.definition().about,
+        code: subject.source.as_ref().map(|source| source.code()).unwrap_or_default(),
+        aliases: aliases(&report.language),
         cases: show::count(report.cases, "case"),
         why_withheld: report.why_withheld(),
         findings,
         choices: choices.collect(),
+    }
+}
+
+fn aliases(language: &str) -> &'static str {
+    match language {
+        "node" => "javascript typescript node.js nodejs npm",
+        "chromium" => "javascript browser chrome",
+        "firefox" => "javascript browser",
+        "dotnet" => ".net c# csharp",
+        "go" => "golang",
+        "java" => "jvm jdk",
+        _ => "",
     }
 }
 

@@ -2,6 +2,8 @@
 
 use pctcheck::report::show;
 
+use crate::format::words::stretches;
+
 fn backticks(text: &str, least: usize) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(least.max(longest + 1))
@@ -27,17 +29,8 @@ pub fn block(language: &str, text: &str) -> String {
 /// A sentence that does not start a line. A backslash would not stop a code host from making a mention,
 /// a link or an emoji, so every word that is not plainly a word goes in a code span.
 pub fn prose(text: &str) -> String {
-    let text = show::text(text);
-    let words: Vec<_> = text.split(' ').filter(|word| !word.is_empty()).collect();
-    let stretch = |words: &[&str]| if is_plain(words[0]) { words.join(" ") } else { code(&words.join(" ")) };
-    words.chunk_by(|a, b| is_plain(a) == is_plain(b)).map(stretch).collect::<Vec<_>>().join(" ")
-}
-
-fn is_plain(word: &str) -> bool {
-    let core = word.trim_start_matches('(').trim_end_matches([',', '.', ';', ':', ')']);
-    core.chars().any(char::is_alphanumeric)
-        && core.chars().all(|c| !c.is_ascii_punctuation() || "-'/.,+".contains(c))
-        && !core.to_lowercase().contains("www.")
+    let set = |(is_code, text): (bool, String)| if is_code { code(&text) } else { text };
+    Vec::from_iter(stretches(text).into_iter().map(set)).join(" ")
 }
 
 /// A table of cells that are Markdown already, with the blank line that ends it.

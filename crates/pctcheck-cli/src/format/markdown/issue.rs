@@ -1,12 +1,11 @@
 //! A bug report for each finding, for someone who has never heard of pctcheck.
 
-use pctcheck::profile::clause_link;
 use pctcheck::report::Finding;
 use pctcheck::subject::Claim;
 use pctcheck::{Level, Report, Subject};
 
 use super::inert::{block, code, prose};
-use super::{examples, exchange, notes, troubles};
+use super::{clause, examples, exchange, notes, troubles};
 use crate::format::verdict;
 use crate::run::Run;
 
@@ -65,11 +64,7 @@ fn rule(report: &Report, finding: &Finding) -> String {
     if report.compared.is_some() || finding.is_about_size() && finding.clause.is_empty() {
         return String::new();
     }
-    let clause = match clause_link(&finding.clause) {
-        Some(link) => format!(" See [{}]({link}).", finding.clause),
-        None if finding.clause.is_empty() => String::new(),
-        None => format!(" See {}.", prose(&finding.clause)),
-    };
+    let clause = if finding.clause.is_empty() { String::new() } else { format!(" See {}.", clause(finding)) };
     let standing = match (report.claim, finding.level) {
         (Claim::Nearest, _) => "is the nearest to it; the function does not claim it",
         (_, Level::Must) => "does not allow this",

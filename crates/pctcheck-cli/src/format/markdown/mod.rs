@@ -5,6 +5,7 @@ pub mod issue;
 mod measured;
 
 use pctcheck::Report;
+use pctcheck::profile::clause_links;
 use pctcheck::report::{Example, Finding, show};
 use pctcheck::subject::Claim;
 
@@ -38,6 +39,7 @@ pub fn survey(run: &Run, measurements: &Measurements, in_folder: bool) -> String
         out += "[index.html](index.html) has every finding with its diff, clause and command; open it in a \
                 browser. [survey.json](survey.json) has the data.\n\n";
     }
+    out += &bugs(run);
     out += &troubles("Not run", &run.not_run);
     out += &measured::render(measurements);
     out += "## Results\n\n";
@@ -46,12 +48,24 @@ pub fn survey(run: &Run, measurements: &Measurements, in_folder: bool) -> String
     for report in run.reports().filter(|report| !report.findings.is_empty()) {
         out += &format!("### {}\n\n", code(&report.subject));
         let rows = report.findings.iter().map(|finding| {
-            let words = [report.label(finding), prose(&finding.summary), prose(&finding.clause)];
+            let words = [report.label(finding), prose(&finding.summary), clause(finding)];
             [words, cells(&finding.example)].concat()
         });
         out += &table(&["Level", "What it does", "Clause", "Input", "Expected", "Actual"], rows);
     }
     out.trim_end().to_owned() + "\n"
+}
+
+fn bugs(run: &Run) -> String {
+    let entries = run.bugs.iter().map(|bug| {
+        let seen = prose(&bug.seen_with);
+        let outcome =
+            format!("This prints {}, and should print {}.", code(&bug.prints), code(&bug.should_print));
+        let heading = format!("### {} {}", code(&bug.subject), prose(&bug.does));
+        format!("{heading}\n\n{}{outcome} Seen with {seen}.\n\n", block(bug.language, &bug.lines))
+    });
+    let heading = format!("## Confirmed bugs\n\n{}\n\n", crate::bugs::INTRODUCTION);
+    if run.bugs.is_empty() { String::new() } else { heading + &entries.collect::<String>() }
 }
 
 fn notes(run: &Run) -> String {
@@ -115,13 +129,20 @@ fn details(report: &Report, shows_known: bool) -> String {
 fn finding(report: &Report, finding: &Finding) -> String {
     let mut out = format!("**{}:** {}", report.heading_label(finding), prose(&finding.summary));
     if !finding.clause.is_empty() {
-        out += &format!(" ({})", prose(&finding.clause));
+        out += &format!(" ({})", clause(finding));
     }
     out += "\n\n";
     out += &examples(std::slice::from_ref(&finding.example), report.sides(finding));
     out += &exchange(finding);
     out.extend(report.hint(finding).map(|hint| format!("Hint: {}\n\n", prose(hint))));
     out
+}
+
+fn clause(finding: &Finding) -> String {
+    let cited = |(text, link): (&str, Option<String>)| {
+        link.map_or_else(|| prose(text), |it| format!("[{text}]({it})"))
+    };
+    Vec::from_iter(clause_links(&finding.clause).into_iter().map(cited)).join(", ")
 }
 
 fn exchange(finding: &Finding) -> String {

@@ -6,28 +6,59 @@ use std::path::{Path, PathBuf};
 
 use pctcheck::files::{self, error_at, line_of};
 use pctcheck::{Error, Result, Subject};
+use pctcheck_subjects::RUNTIMES;
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
+use serde_json::json;
 use toml::Spanned;
 
-use crate::declaration::{Declaration, one_or_many};
+use crate::declaration::{Declaration, OneOrMany, one_or_many};
 
 pub const FILE_NAME: &str = "pctcheck.toml";
 /// Parsing TOML takes many times its size in memory.
 const MAX_BYTES: usize = 4 << 20;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(title = "pctcheck.toml")]
 struct File {
     #[serde(rename = "version")]
+    #[schemars(with = "Option<files::Version>")]
     _version: Option<u64>,
+    /// The baseline's path, from this file.
     baseline: Option<PathBuf>,
+    /// Files or folders of further vectors.
     #[serde(default, deserialize_with = "one_or_many")]
+    #[schemars(with = "OneOrMany")]
     vectors: Vec<String>,
+    /// Keys for each subject that lacks them.
     defaults: Option<Declaration>,
+    /// The same for the subjects whose names start with a group's name and a slash.
     #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Declaration>")]
     groups: BTreeMap<Spanned<String>, Declaration>,
+    /// The project's subjects, by name.
     #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Declaration>")]
     subjects: BTreeMap<Spanned<String>, Declaration>,
+}
+
+/// The schema of the file, with the keys of each runtime.
+pub fn schema() -> Schema {
+    let mut schema = schemars::schema_for!(File);
+    let many = schemars::schema_for!(OneOrMany).remove("anyOf");
+    let subject = schema.pointer_mut("/$defs/Declaration").expect("the file has declarations");
+    // It may have no runtime's key and inherit one, but never has two.
+    let keys = Vec::from_iter(RUNTIMES.iter().map(|runtime| json!({"required": [runtime.about().key]})));
+    subject["oneOf"] = keys.iter().cloned().chain([json!({"not": {"anyOf": keys}})]).collect();
+    subject["additionalProperties"] = false.into();
+    for about in RUNTIMES.iter().map(|runtime| runtime.about()) {
+        subject["properties"][about.key] = json!({"description": about.help, "type": "string"});
+        for setting in about.settings {
+            subject["properties"][setting.key] = json!({"description": setting.help, "anyOf": many});
+        }
+    }
+    schema
 }
 
 /// A subject of the project.

@@ -5,14 +5,15 @@ mod lab;
 use std::fs;
 use std::process::{Child, Command, Stdio};
 
-use lab::{Lab, Worker, family, free_port, processes, signal, wait_until, write_script};
+use lab::{Lab, Worker, family, free_port, processes, write_script};
 use serde_json::Value;
+
+use crate::support::{Outcome, eventually, need, pctcheck, signal};
 
 /// The exit status, the JSON report and the messages.
 fn finish(command: &mut Command) -> (i32, Value, String) {
-    let output = command.args(["--format", "json"]).output().unwrap();
-    let report = serde_json::from_slice(&output.stdout).unwrap_or_default();
-    (output.status.code().unwrap(), report, String::from_utf8(output.stderr).unwrap())
+    let Outcome { status, stdout, stderr } = Outcome::of(command.args(["--format", "json"]));
+    (status, serde_json::from_str(&stdout).unwrap_or_default(), stderr)
 }
 
 fn with_target(lab: &Lab, hosts: &[&str], rounds: &str, tasks: &str) -> Command {
@@ -29,7 +30,7 @@ fn stop(mut controller: Child, name: &str, worker: &Worker) {
     started.push(worker.lines("begun").last().unwrap().parse().unwrap());
     signal(name, &[controller.id()]);
     controller.wait().unwrap();
-    wait_until("nothing is left", || processes().iter().all(|(id, _)| !started.contains(id)));
+    eventually("nothing is left", || processes().iter().all(|(id, _)| !started.contains(id)));
 }
 
 #[test]
@@ -41,10 +42,10 @@ fn every_task_arrives_once_though_a_worker_and_the_controller_are_killed() {
     let mut campaign = with_target(&lab, &[&steady.name, &doomed.name], "2", "3");
     let controller = campaign.stderr(Stdio::null()).spawn().unwrap();
 
-    wait_until("the doomed worker is in a task", || doomed.lines("begun").len() == 1);
+    eventually("the doomed worker is in a task", || doomed.lines("begun").len() == 1);
     doomed.kill();
-    wait_until("round 2 is in its second task", || steady.lines("begun").len() == 5);
-    wait_until("its first is merged", || lab.project.join("out é/tasks/4.json").exists());
+    eventually("round 2 is in its second task", || steady.lines("begun").len() == 5);
+    eventually("its first is merged", || lab.project.join("out é/tasks/4.json").exists());
     let (status, _, said) = finish(&mut with_target(&lab, &[&steady.name], "2", "3"));
     assert!(status == 2 && said.contains("another campaign is running"), "{said}");
     stop(controller, "KILL", &steady);
@@ -69,7 +70,7 @@ fn ctrl_c_leaves_no_process() {
     let worker = lab.worker();
     fs::write(worker.home.join("quota"), "0").unwrap();
     let controller = with_target(&lab, &[&worker.name], "1", "2").stderr(Stdio::null()).spawn().unwrap();
-    wait_until("a task runs", || worker.lines("begun").len() == 1);
+    eventually("a task runs", || worker.lines("begun").len() == 1);
     stop(controller, "INT", &worker);
 }
 
@@ -89,7 +90,7 @@ fn a_subject_is_shipped_as_written_and_unfit_hosts_are_named() {
                   setup = 'import sys; sys.path.append(\"la lib\"); import mine'\n";
     fs::write(lab.project.join("pctcheck.toml"), config).unwrap();
     let accept = ["check", "--depth", "quick", "--update-baseline"];
-    let mut check = Command::new(env!("CARGO_BIN_EXE_pctcheck"));
+    let mut check = pctcheck();
     assert!(check.args(accept).current_dir(&lab.project).output().unwrap().status.success());
 
     let name = "{} {= die =} $(exit 9) `exit 9` '\"; é";
@@ -233,7 +234,7 @@ fn private_files_go_only_when_named_and_links_arrive_whole() {
     }
 
     fs::remove_file(worker.home.join("bin/rm")).unwrap();
-    std::os::unix::fs::symlink(lab::which("rm").unwrap(), worker.home.join("bin/rm")).unwrap();
+    std::os::unix::fs::symlink(need("rm").unwrap(), worker.home.join("bin/rm")).unwrap();
     let mut campaign = with_target(&lab, &[&worker.name], "1", "1");
     assert_eq!(
         finish(campaign.args(["--ship", ".", "--ship", ".env.test"])).1["notes"],

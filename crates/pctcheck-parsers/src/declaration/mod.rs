@@ -9,13 +9,15 @@ use pctcheck::inputs::dictionary;
 use pctcheck::profile::{Pattern, Via};
 use pctcheck::{Contract, Error, Profile, Result, Subject};
 use pctcheck_subjects::Spec;
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 pub use self::code::Code;
 
-#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", default, rename_all = "kebab-case")]
+#[schemars(rename = "Declaration", !default)]
 pub struct Declaration {
     /// The profile to judge by (see `pctcheck list profiles`)
     #[arg(long, short, value_name = "P")]
@@ -36,6 +38,7 @@ pub struct Declaration {
     /// A variable for its build and its run
     #[arg(long, value_name = "NAME=VALUE", requires = "code", help_heading = "Subject")]
     #[serde(deserialize_with = "variables")]
+    #[schemars(with = "Option<Variables>")]
     pub env: Vec<String>,
     /// Where it runs, and what its code's paths are relative to
     #[arg(long, value_name = "DIR", requires = "code", help_heading = "Subject")]
@@ -45,6 +48,7 @@ pub struct Declaration {
     pub route: Option<String>,
     /// Give `x` as bytes, invalid UTF-8 too
     #[arg(long, requires = "code", help_heading = "Subject")]
+    #[schemars(default)]
     pub bytes: bool,
     /// A file of words that it may treat specially: one on each line, as it is or in libFuzzer's syntax
     #[arg(long, value_name = "FILE", help_heading = "Subject")]
@@ -71,6 +75,7 @@ pub struct Declaration {
     /// The error classes that it rejects with; any other is a fault
     #[arg(long, value_name = "CLASS", value_delimiter = ',', help_heading = "Its own contract")]
     #[serde(deserialize_with = "one_or_many")]
+    #[schemars(with = "Option<OneOrMany>")]
     pub rejects_with: Vec<String>,
     /// Characters that are structure to it; inputs with them are withheld
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, help_heading = "Its own contract")]
@@ -89,35 +94,44 @@ pub struct Declaration {
     pub max_pairs: Option<usize>,
     /// It has one value for each name
     #[arg(long, help_heading = "Its own contract")]
+    #[schemars(default)]
     pub unique_names: bool,
     /// The expression puts `x` in a whole URL: url-path, url-query or url-fragment. With whole-url, `x` and the answer are whole URLs
     #[arg(long, value_name = "PART", value_parser = via, help_heading = "Its own contract")]
     pub via: Option<Via>,
 }
 
-pub fn one_or_many<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a string or a list of strings")]
-    enum OneOrMany {
-        One(String),
-        Many(Vec<String>),
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+pub enum OneOrMany {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl From<OneOrMany> for Vec<String> {
+    fn from(given: OneOrMany) -> Self {
+        match given {
+            OneOrMany::One(one) => vec![one],
+            OneOrMany::Many(many) => many,
+        }
     }
-    Ok(match OneOrMany::deserialize(input)? {
-        OneOrMany::One(one) => vec![one],
-        OneOrMany::Many(many) => many,
-    })
+}
+
+pub fn one_or_many<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    OneOrMany::deserialize(input).map(Vec::from)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a table of strings, or strings as NAME=VALUE")]
+enum Variables {
+    Table(std::collections::BTreeMap<String, String>),
+    Assignments(OneOrMany),
 }
 
 fn variables<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a table of strings, or strings as NAME=VALUE")]
-    enum Variables {
-        Table(std::collections::BTreeMap<String, String>),
-        Assignments(#[serde(deserialize_with = "one_or_many")] Vec<String>),
-    }
     Ok(match Variables::deserialize(input)? {
         Variables::Table(table) => table.iter().map(|(name, value)| format!("{name}={value}")).collect(),
-        Variables::Assignments(assignments) => assignments,
+        Variables::Assignments(assignments) => assignments.into(),
     })
 }
 

@@ -7,6 +7,5 @@ mod junit;
 mod markdown;
 #[cfg(unix)]
 mod page;
-mod project;
 mod schemas;
 mod survey;

@@ -19,9 +19,6 @@ mod literals;
 mod manual;
 mod one_input;
 mod one_liners;
-#[allow(dead_code)]
-#[path = "../formats/project.rs"]
-mod project;
 mod released;
 mod rust_projects;
 mod shared_keys;
@@ -31,52 +28,13 @@ mod updates;
 mod verdicts;
 mod wrapped;
 
-use project::{Outcome, Project, need};
 use serde_json::Value;
+
+use crate::support::{Outcome, Project, need};
 
 const BASELINE: &str = "pctcheck-baseline.json";
 const CALL: &str = "require('./i.js').f(x)";
 const QUICK: &[&str] = &["--depth", "quick"];
-
-impl Outcome {
-    /// The first result of a JSON report.
-    fn result(&self) -> Value {
-        let document: Value =
-            serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{}", self.stderr));
-        assert!(document["results"][0].is_object(), "{}", self.stderr);
-        document["results"][0].clone()
-    }
-
-    /// The `field` of each finding.
-    fn findings(&self, field: &str) -> Vec<Value> {
-        self.result()["findings"].as_array().unwrap().iter().map(|finding| finding[field].clone()).collect()
-    }
-
-    #[track_caller]
-    fn passes(&self) -> &Self {
-        assert_eq!(self.status, 0, "{}{}", self.stdout, self.stderr);
-        self
-    }
-
-    /// Asserts that the gate fails, and says each of `phrases`.
-    #[track_caller]
-    fn fails(&self, phrases: &[&str]) -> &Self {
-        assert_eq!(self.status, 1, "{}{}", self.stdout, self.stderr);
-        phrases
-            .iter()
-            .for_each(|phrase| assert!(self.stdout.contains(phrase), "no {phrase:?} in {}", self.stdout));
-        self
-    }
-
-    /// Asserts that the run could not be done, and says each of `phrases`.
-    #[track_caller]
-    fn refuses(&self, phrases: &[&str]) {
-        assert_eq!(self.status, 2, "{}{}", self.stdout, self.stderr);
-        phrases
-            .iter()
-            .for_each(|phrase| assert!(self.stderr.contains(phrase), "no {phrase:?} in {}", self.stderr));
-    }
-}
 
 impl Project {
     /// An empty project, if `program` is installed.
@@ -84,7 +42,7 @@ impl Project {
         need(program).map(|_| Self::empty())
     }
 
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         pctcheck::files::write_atomically(&self.path().join(name), contents).unwrap();
     }
 
@@ -129,22 +87,4 @@ impl Project {
             &[&["--profile", profile, "--python", expression, "--setup", setup], more].concat(),
         )
     }
-}
-
-/// Waits until `done`, and fails after half a minute.
-#[track_caller]
-fn eventually(what: &str, mut done: impl FnMut() -> bool) {
-    let waited =
-        (0..1500).any(|_| done() || (std::thread::sleep(std::time::Duration::from_millis(20)), false).1);
-    assert!(waited, "it never happened that {what}");
-}
-
-fn signal(name: &str, process: u32) {
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -s {name} {process}")])
-            .status()
-            .unwrap()
-            .success()
-    );
 }

@@ -1,11 +1,10 @@
 //! A folder with a pctcheck.toml, in which the binary runs.
 
-#[path = "../../../pctcheck/tests/support/skip.rs"]
-mod skip;
-
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
+
+use super::{Outcome, need, pctcheck};
 
 /// Text that means something in HTML, XML, Markdown and workflow commands.
 pub const MARKUP: &str =
@@ -17,30 +16,6 @@ pub fn inert_markup() -> String {
 }
 
 pub struct Project(tempfile::TempDir);
-
-pub struct Outcome {
-    pub status: i32,
-    pub stdout: String,
-    pub stderr: String,
-}
-
-impl Outcome {
-    pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-        Self { status: output.status.code().unwrap(), stdout, stderr }
-    }
-}
-
-/// Where `program` is. Without it the test is skipped, unless skips are forbidden.
-pub fn need(program: &str) -> Option<PathBuf> {
-    let folders = env::var_os("PATH").unwrap_or_default();
-    let found = env::split_paths(&folders).map(|folder| folder.join(program)).find(|path| path.is_file());
-    if found.is_none() {
-        skip::skip(&format!("{program} is missing"));
-    }
-    found
-}
 
 impl Project {
     pub fn empty() -> Self {
@@ -89,7 +64,7 @@ impl Project {
     pub fn command(&self, folder: &str, arguments: &[&str]) -> Command {
         let folder = self.path().join(folder);
         fs::create_dir_all(&folder).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pctcheck"));
+        let mut command = pctcheck();
         command.args(arguments).current_dir(folder).env("GITHUB_WORKSPACE", self.path());
         command
     }

@@ -1,24 +1,22 @@
 //! `encode`, `decode` and `explain`, run as users run them.
 
 mod explain;
+mod logs;
 mod options;
 mod pipes;
 mod profiles;
-#[cfg(target_os = "linux")]
-#[path = "../../../pctcheck/tests/support/skip.rs"]
-mod skip;
 #[cfg(target_os = "linux")]
 mod terminal;
 
 use std::ffi::OsStr;
 use std::io::Write;
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Output, Stdio};
 use std::thread;
 
-const PCTCHECK: &str = env!("CARGO_BIN_EXE_pctcheck");
+use crate::support::{Outcome, pctcheck};
 
 fn start(arguments: &[impl AsRef<OsStr>]) -> Child {
-    let mut command = Command::new(PCTCHECK);
+    let mut command = pctcheck();
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command.spawn().unwrap()
 }
@@ -35,22 +33,16 @@ fn run(arguments: &[impl AsRef<OsStr>], input: impl AsRef<[u8]>) -> Output {
 
 /// What a run prints, which must succeed and say nothing else.
 fn printed(arguments: &[&str], input: impl AsRef<[u8]>) -> String {
-    let output = run(arguments, input);
-    assert_eq!(
-        (output.status.code(), &*String::from_utf8_lossy(&output.stderr)),
-        (Some(0), ""),
-        "{arguments:?}"
-    );
-    String::from_utf8(output.stdout).unwrap()
+    let Outcome { status, stdout, stderr } = run(arguments, input).into();
+    assert_eq!((status, &*stderr), (0, ""), "{arguments:?}");
+    stdout
 }
 
 /// Asserts that a run exits with 2 and says each of `phrases`. Returns what it printed until then.
+#[track_caller]
 fn fails(arguments: &[&str], input: impl AsRef<[u8]>, phrases: &[&str]) -> Vec<u8> {
-    let output = run(arguments, input);
-    let error = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(2), "{arguments:?}: {error}");
-    phrases
-        .iter()
-        .for_each(|phrase| assert!(error.contains(phrase), "{arguments:?}: no {phrase:?} in {error}"));
-    output.stdout
+    let mut output = run(arguments, input);
+    let printed = std::mem::take(&mut output.stdout);
+    Outcome::from(output).refuses(phrases);
+    printed
 }
