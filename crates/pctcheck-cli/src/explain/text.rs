@@ -57,7 +57,8 @@ impl Page<'_> {
     pub fn summary(&mut self, summary: &Summary) -> io::Result<()> {
         summary.warnings.iter().try_for_each(|warning| self.warning(warning))?;
         let lines = show::count(summary.lines, "line");
-        write!(self.out, "{lines}: {} with a warning, {} unread", summary.warned, summary.unread)?;
+        let (warned, unread) = (show::number(summary.warned), show::number(summary.unread));
+        write!(self.out, "{lines}: {warned} with a warning, {unread} unread")?;
         match summary.first_unread {
             Some(line) => writeln!(self.out, " (the first is line {line})"),
             None => writeln!(self.out),
@@ -69,12 +70,12 @@ impl Page<'_> {
         writeln!(self.out, "{style}{}{style:#}  {}", warning.id, show::count(warning.count, "line"))?;
         let (listed, rest) = warning.places.split_at(warning.places.len().min(MOST_PLACES));
         for place in listed {
-            self.row(BOLD, &format!("  {}", place.count), &place.words())?;
+            self.row(BOLD, &format!("  {}", show::number(place.count)), &place.words())?;
             self.row(DIM, "", &format!("line {}: {}", place.line, place.example))?;
         }
         let elsewhere = warning.elsewhere + rest.iter().map(|place| place.count).sum::<usize>();
         if elsewhere > 0 {
-            self.row(BOLD, &format!("  {elsewhere}"), "in other places")?;
+            self.row(BOLD, &format!("  {}", show::number(elsewhere)), "in other places")?;
         }
         if let Some(first) = listed.first() {
             self.row(DIM, "  why", &format!("On line {}:", first.line))?;

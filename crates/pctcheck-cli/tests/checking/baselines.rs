@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::BASELINE;
 use crate::support::{Outcome, Project};
 
 const PROFILE: &str = "rfc3986/unreserved";
@@ -109,4 +110,17 @@ fn a_project_goes_from_nothing_to_a_gate_in_three_commands() {
     project.run_in("src", &["check", "--depth", "quick"]).passes();
     project.write("index.js", "exports.encode = encodeURIComponent;");
     assert_eq!(change(project.check("json", &[]))["examples"][0]["input"], "/");
+}
+
+#[test]
+fn a_long_input_takes_a_short_line_and_the_baseline_can_be_ignored() {
+    let Some(project) = Project::around("ecma/encodeURIComponent", "x => E(x.slice(0, 60000))") else {
+        return;
+    };
+    project.accept(&[]);
+    let stored = project.read(BASELINE);
+    assert!(stored.contains("\"runs\"") && stored.lines().all(|line| line.len() < 1000));
+    crate::support::assert_valid("baseline", &stored);
+    project.run(&["check"]).passes();
+    project.run(&["check", "--no-baseline"]).fails(&["60,000"]);
 }

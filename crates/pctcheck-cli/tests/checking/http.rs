@@ -121,7 +121,9 @@ fn a_redirect_is_followed_on_the_same_server_and_shown_with_a_command_that_repea
             "(x, res, _, req) => req.url.startsWith('/q') ? form(x) : void res.writeHead(302, {{ location: {base} + '/q?v=' + x }}).end()"
         )
     };
-    let outcome = project.handling("http/path-param", &redirecting("''"), &["--input", "a+b"]);
+    project.write("app.js", format!("{PRELUDE}serve({})", redirecting("''")));
+    let outcome =
+        project.run(&["check", "-p=http/path-param", "--serve=node app.js", "--input=a+b", "--format=json"]);
     let repeat = "repeat curl -iL --globoff --path-as-is 127.0.0.1:$PORT/p/a+b";
     let steps = [
         "request GET /p/a+b HTTP/1.1",

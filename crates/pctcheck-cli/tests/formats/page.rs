@@ -12,7 +12,8 @@ fn markup_stays_text(browser: &mut Browser, html: &str) {
         let shows = format!("all('{place}').some(it => it.textContent.includes('<img src=x'))");
         assert_eq!(browser.evaluate(&shows), true, "{place}");
     }
-    let dangling = "all('a').filter(it => !document.getElementById(it.hash.slice(1))).map(it => it.href)";
+    let dangling =
+        "all('a[href^=\"#\"]').filter(it => !document.getElementById(it.hash.slice(1))).map(it => it.href)";
     assert_eq!(browser.evaluate(dangling), json!([]));
 }
 
@@ -47,8 +48,37 @@ fn filters_narrow_the_list_and_the_matrix(browser: &mut Browser, html: &str) {
     assert_eq!(filtered(browser, ["python", "", ""]), json!(["python/quote", "python"]));
     assert_eq!(filtered(browser, ["node", "should", ""]), json!(["tilde", "tilde"]));
     assert_eq!(filtered(browser, ["node", "", "UNRESERVED %21"]), json!(["marks", "marks"]));
+    assert_eq!(filtered(browser, ["", "any", "javascript"]), json!(["marks,tilde", "marks,tilde"]));
+    assert_eq!(browser.evaluate("location.search"), "?level=any&text=javascript");
+    assert_eq!(filtered(browser, ["", "", "urllib"]), json!(["python/quote", "python"]));
     assert_eq!(filtered(browser, ["", "", "no such words"]), json!(["", ""]));
+    assert_eq!(browser.evaluate("all('#nothing').length"), 1);
     assert_eq!(filtered(browser, ["", "", ""]), json!(["marks,tilde,python/quote", "marks,tilde,python"]));
+}
+
+fn the_address_chooses_a_trip_and_a_search_hides_none(browser: &mut Browser, html: &str) {
+    browser.open(html, "?text=quote_plus&encoder=python/quote_plus&decoder=python/unquote");
+    let answer = "✕ No: \" \" is encoded as + and comes back as +.";
+    assert_eq!(browser.evaluate("all('#trip')[0].textContent"), answer);
+    assert_eq!(browser.evaluate("all('.trips .corrupted:not(.beside)').length"), 1);
+    assert_eq!(
+        browser.evaluate("all('.card b').map(it => it.textContent).join()"),
+        "python/quote_plus,python/unquote_plus"
+    );
+}
+
+fn one_function_opens_on_its_finding(browser: &mut Browser, html: &str) {
+    browser.open(html, "");
+    assert_eq!(browser.evaluate("document.title"), "Percent-encoding in marks");
+    assert_eq!(browser.evaluate("all('.example')[0].getBoundingClientRect().bottom < innerHeight"), true);
+    assert_eq!(browser.evaluate("all('#filters, .matrix').length"), 0);
+    assert_eq!(browser.evaluate("all('h3 code')[0].textContent"), "! ' ( ) *");
+    assert_eq!(
+        browser.evaluate("all('h3 small a')[0].href"),
+        "https://www.rfc-editor.org/rfc/rfc3986#section-2.3"
+    );
+    let copied = "(all('.card button')[0].click(), String(getSelection()))";
+    assert!(browser.evaluate(copied).as_str().unwrap().starts_with("pctcheck check marks"));
 }
 
 const TARGET_IN_VIEW: &str = "all(':target').some(it => it.getBoundingClientRect().top >= 0 && it.getBoundingClientRect().top < innerHeight)";
@@ -71,12 +101,14 @@ fn the_keyboard_opens_a_cell(browser: &mut Browser, html: &str) {
 
 fn a_findings_link_works_with_and_without_scripts(browser: &mut Browser, html: &str) {
     browser.open(html, "");
-    let link = browser.evaluate("[...document.querySelectorAll('article h3 a')].at(-1).hash");
+    let link = browser.evaluate("[...document.querySelectorAll('.headline')].at(-1).hash");
     for scripts in [true, false] {
         browser.call("Emulation.setScriptExecutionDisabled", json!({"value": !scripts}));
         browser.open(html, link.as_str().unwrap());
         assert_eq!(browser.evaluate(TARGET_IN_VIEW), true, "scripts: {scripts}");
-        assert_eq!(browser.evaluate("all('form').length"), u8::from(scripts));
+        assert_eq!(browser.evaluate("all('#filters').length"), u8::from(scripts));
+        let name = "document.querySelector('.card:has(:target) b').getBoundingClientRect().top >= 0";
+        assert_eq!(browser.evaluate(name), true);
     }
 }
 
@@ -90,12 +122,16 @@ fn the_page_works_in_a_browser() {
     };
     let Some(mut browser) = Browser::start() else { return };
     let markup = markup.check("html", &[]).stdout;
+    let alone = plain.check("html", &["marks"]).stdout;
+    let forms = plain.check("html", &["python/quote_plus", "python/unquote_plus", "python/unquote"]).stdout;
     // A survey starts with its cards closed.
     let plain = plain.check("html", &["marks", "tilde", "python/quote"]).stdout.replace(" open>", ">");
 
     markup_stays_text(&mut browser, &markup);
     fits_a_phone_in_light_and_dark(&mut browser, &markup);
     filters_narrow_the_list_and_the_matrix(&mut browser, &plain);
+    the_address_chooses_a_trip_and_a_search_hides_none(&mut browser, &forms);
+    one_function_opens_on_its_finding(&mut browser, &alone);
     the_keyboard_opens_a_cell(&mut browser, &plain);
     a_findings_link_works_with_and_without_scripts(&mut browser, &plain);
     assert_eq!(browser.complaints(), [&Value::Null; 0]);

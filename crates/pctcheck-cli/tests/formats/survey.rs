@@ -95,3 +95,26 @@ fn a_survey_does_not_replace_other_files() {
     assert!(outcome.status == 2 && outcome.stderr.contains("README.md"), "{}", outcome.stderr);
     assert_eq!(project.read("out/README.md"), "# Mine\n");
 }
+
+#[test]
+fn a_survey_leads_with_the_bugs_whose_lines_print_what_they_say() {
+    let Some(project) = Project::of(&[crate::support::LEAVES_MARKS]) else { return };
+    let bug = |does: &str, prints: &str| {
+        let lines = "console.log(encodeURIComponent('!'))";
+        format!(
+            "[[bugs]]\r\nsubject = 'marks'\ndoes = '{does}'\nlines = \"{lines}\"\nprints = '{prints}'\nshould-print = '%21'\n"
+        )
+    };
+    project.write("bugs.toml", bug("keeps a mark", "!") + &bug("drops a mark", ""));
+    let options =
+        ["--language=node", "--depth=small", "--config=pctcheck.toml", "--bugs=bugs.toml", "--out=out"];
+    project.run(&[&["survey"], &options[..]].concat()).passes();
+    let summary = project.read("out/README.md");
+    assert!(summary.find("### `marks` keeps a mark\n\n```js").unwrap() < summary.find("## Results").unwrap());
+    assert!(
+        summary.contains("Not confirmed: marks drops a mark") && !summary.contains("`marks` drops"),
+        "{summary}"
+    );
+    assert!(summary.contains("| [RFC 3986 §2.3](https://"));
+    assert_eq!(project.read("out/index.html").matches(r#"class="bug""#).count(), 1);
+}

@@ -27,6 +27,7 @@ pub const JAVASCRIPT: Language = Language {
         ("No \"exports\" main defined", "import an ES module in --setup, as in \"import qs from 'query-string'\""),
         ("is not a function", "an ES module's default export is require('name').default, or --setup \"import f from 'name'\""),
         ("is not a constructor", "an ES module's default export is require('name').default, or --setup \"import C from 'name'\""),
+        ("an export named 'default'", "name what you import: --setup \"import { f } from 'name'\""),
         ("does not provide an export", "a CommonJS module has only a default export: --setup \"import lib from 'name'\""),
         ("is not defined", "the input is `x`; import any other name in --setup"),
     ],

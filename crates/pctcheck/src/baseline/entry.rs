@@ -90,7 +90,11 @@ pub(super) struct Chosen {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct Pinned {
+    #[serde(with = "super::runs")]
+    #[cfg_attr(feature = "schema", schemars(with = "super::runs::StoredValue"))]
     pub input: Value,
+    #[serde(with = "super::runs")]
+    #[cfg_attr(feature = "schema", schemars(with = "super::runs::StoredValue"))]
     pub actual: Value,
 }
 

@@ -3,6 +3,7 @@
 mod compare;
 mod entry;
 mod replay;
+mod runs;
 mod update;
 
 use std::collections::BTreeSet;

@@ -55,11 +55,15 @@ pub fn characters(bytes: impl IntoIterator<Item = u8>) -> String {
     bytes.chunk_by(ranged).map(part).collect::<Vec<_>>().join(" ")
 }
 
-/// A count with thousands separators and its noun, such as `1,024 cases`.
-pub fn count(number: usize, noun: &str) -> String {
+/// A number with thousands separators.
+pub fn number(number: usize) -> String {
     let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{} {noun}{}", groups.join(","), if number == 1 { "" } else { "s" })
+    Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join(",")
+}
+
+/// A count and its noun, such as `1,024 cases`.
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }
 
 /// Appends one piece for each character, escape or long run of `data`.
