@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::evidence::Observed;
 use crate::model::symbol::Symbol;
-use crate::model::{Departure, Model};
+use crate::model::{Departure, Model, Rule, Scope};
 
 /// How many mended predictions it takes to make up for a broken one.
 const BREAKING: usize = 3;
@@ -24,6 +24,8 @@ pub struct Entry {
     weight: usize,
     /// All that its text has at some stage of the model. Most candidates need something else, and are not run.
     symbols: Arc<[Symbol]>,
+    /// The scope of its first field, which tells the part of a whole URL that it is about.
+    scope: Scope,
 }
 
 /// A model, and the departures in which it differs from that of a trial.
@@ -36,7 +38,10 @@ impl Entry {
     pub fn is_touched_by(&self, variant: &Variant<'_>) -> bool {
         variant.changed.iter().any(|departure| {
             let mut row = departure.rule().into_iter().flat_map(|rule| &rule.condition.row);
-            row.all(|set| self.symbols.iter().any(|&symbol| set.contains(symbol)))
+            let is_elsewhere =
+                |rule: &Rule| matches!(rule.scope, Scope::Within(_)) && !self.scope.is_in(rule.scope);
+            !departure.rule().is_some_and(is_elsewhere)
+                && row.all(|set| self.symbols.iter().any(|&symbol| set.contains(symbol)))
         })
     }
 }
@@ -49,12 +54,14 @@ impl Trial {
         weight: usize,
     ) {
         for observed in observations {
-            let pieces = model.sites(&observed.input).into_iter().flat_map(|site| site.pieces);
+            let sites = model.sites(&observed.input);
+            let scope = sites.first().map_or(Scope::Everywhere, |site| site.field.scope);
+            let pieces = sites.into_iter().flat_map(|site| site.pieces);
             let mut symbols = Vec::from_iter(pieces.map(|piece| piece.symbol));
             symbols.sort_unstable();
             symbols.dedup();
             let side = if observed.is_predicted_by(model) { &mut self.predicted } else { &mut self.missed };
-            side.push(Entry { observed, weight, symbols: symbols.into() });
+            side.push(Entry { observed, weight, symbols: symbols.into(), scope });
         }
     }
 

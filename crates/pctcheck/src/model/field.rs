@@ -78,11 +78,33 @@ impl Field {
             Scope::FirstPair => self.is_first,
             Scope::LastPair => self.is_last,
             Scope::AllButTheLastPair => !self.is_last,
-            Scope::Within(setting) => {
-                matches!(self.scope, Scope::Within(own) if setting == own || setting == own.broadly())
-            }
-            scope => scope == self.scope,
+            scope => self.scope.is_in(scope),
         }
+    }
+}
+
+impl Scope {
+    /// Whether a field with this scope of its own is one that `wider` names.
+    pub fn is_in(self, wider: Self) -> bool {
+        self == wider || matches!(self, Self::Within(own) if wider == Self::Within(own.broadly()))
+    }
+}
+
+/// The pieces of the text that was read last. Most stages leave a text as it is.
+#[derive(Default)]
+pub struct LastRead {
+    text: Vec<u8>,
+    how: Option<(Reading, Gap)>,
+    pieces: Vec<Piece>,
+}
+
+impl LastRead {
+    fn pieces(&mut self, text: &[u8], reading: Reading, if_empty: Gap) -> &[Piece] {
+        if self.how != Some((reading, if_empty)) || self.text != text {
+            text.clone_into(&mut self.text);
+            (self.how, self.pieces) = (Some((reading, if_empty)), symbol::pieces(text, reading, if_empty));
+        }
+        &self.pieces
     }
 }
 
@@ -125,12 +147,11 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// What the rule at `index` does to `text`. `pieces` are that text's, and are read when they are needed.
+    /// What the rule at `index` does to `text`.
     fn edits(
         &mut self,
         (index, rule): (usize, &Rule),
         text: &[u8],
-        pieces: &mut Option<Vec<Piece>>,
         field: &Field,
         unconverted: &[u8],
     ) -> Result<Vec<Edit>, Stop> {
@@ -144,7 +165,7 @@ impl<'a> Run<'a> {
             spans.push(0..text.len());
         } else {
             let reading = self.model.reference.reading(rule.stage);
-            let pieces = pieces.get_or_insert_with(|| symbol::pieces(text, reading, field.if_empty));
+            let pieces = self.last_read.pieces(text, reading, field.if_empty);
             for stretch in rule.condition.matches(pieces) {
                 let (first, last) = (pieces[stretch.start], pieces[stretch.end - 1]);
                 let span = match rule.extent {
@@ -214,7 +235,7 @@ impl<'a> Run<'a> {
         unconverted: &[u8],
     ) -> Result<Cow<'t, [u8]>, Stop> {
         self.record(stage, &text, field);
-        let (mut pieces, mut has_changed) = (None, false);
+        let mut has_changed = false;
         // What is unexplained is said of the text as it comes.
         let of_kind = |rules: &Self, is_unexplained| {
             rules
@@ -222,9 +243,9 @@ impl<'a> Run<'a> {
                 .filter(move |(_, rule)| (rule.action == Action::Unexplained) == is_unexplained)
         };
         for rule in of_kind(self, true).chain(of_kind(self, false)) {
-            let edits = self.edits(rule, &text, &mut pieces, field, unconverted)?;
+            let edits = self.edits(rule, &text, field, unconverted)?;
             if !edits.is_empty() {
-                (text, pieces, has_changed) = (edited(&text, &edits, |written| written).into(), None, true);
+                (text, has_changed) = (edited(&text, &edits, |written| written).into(), true);
             }
         }
         if has_changed {
@@ -242,13 +263,13 @@ impl<'a> Run<'a> {
         unconverted: &[u8],
     ) -> Result<Vec<Edit>, Stop> {
         self.record(stage, text, field);
-        let (mut pieces, mut all) = (None, Vec::<Edit>::new());
+        let mut all = Vec::<Edit>::new();
         for rule in self.rules(stage, field) {
             let is_all_taken = matches!(&all[..], [(span, _)] if span.len() == text.len());
             if (!is_all_taken || rule.1.action == Action::Unexplained)
                 && rule.1.action != Action::LowerCaseHex
             {
-                let edits = self.edits(rule, text, &mut pieces, field, unconverted)?;
+                let edits = self.edits(rule, text, field, unconverted)?;
                 add_where_free(&mut all, edits);
             }
         }

@@ -17,7 +17,7 @@ use std::ops::Range;
 
 pub use self::departure::{Departure, Extent, Rule, Scope, Stage};
 pub use self::field::Site;
-use self::field::{Field, Stop};
+use self::field::{Field, LastRead, Stop};
 use self::list::{ListChange, Pair};
 pub use self::reference::Reference;
 use crate::profile::{DECLARED_REJECTION, Layout, Opened, Profile};
@@ -55,6 +55,7 @@ struct Run<'a> {
     unexplained: Bits,
     /// The text at each stage, if that is wanted.
     sites: Option<Vec<Site>>,
+    last_read: LastRead,
 }
 
 impl<'a> Model<'a> {
@@ -66,7 +67,8 @@ impl<'a> Model<'a> {
         let profile = &self.reference.profile;
         let opened = profile.open(input).filter(|_| !self.reference.is_a_function());
         let inner = opened.as_ref().map(|opened| &opened.profile);
-        let mut run = Run { model: self, inner, applied: 0, unexplained: 0, sites };
+        let mut run =
+            Run { model: self, inner, applied: 0, unexplained: 0, sites, last_read: LastRead::default() };
         let mut answer = match &opened {
             Some(opened) => opened.wrap(run.answer_within(opened)),
             None => run.answer(input),

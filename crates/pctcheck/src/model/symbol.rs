@@ -142,7 +142,11 @@ pub fn pieces(text: &[u8], reading: Reading, if_empty: Gap) -> Vec<Piece> {
 /// A set of symbols, as sorted ranges that include their ends and do not touch.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub struct Symbols(Vec<(Symbol, Symbol)>);
+pub struct Symbols {
+    ranges: Vec<(Symbol, Symbol)>,
+    /// A bit for each member that is ASCII. Most of a search's time goes to asking for those.
+    ascii: u128,
+}
 
 /// In hex, as `9-D 20`.
 impl From<Symbols> for String {
@@ -150,7 +154,7 @@ impl From<Symbols> for String {
         let range = |&(first, last): &(Symbol, Symbol)| {
             if first == last { format!("{first:X}") } else { format!("{first:X}-{last:X}") }
         };
-        Vec::from_iter(symbols.0.iter().map(range)).join(" ")
+        Vec::from_iter(symbols.ranges.iter().map(range)).join(" ")
     }
 }
 
@@ -170,12 +174,19 @@ impl TryFrom<String> for Symbols {
 }
 
 impl Symbols {
+    fn from_sorted(ranges: Vec<(Symbol, Symbol)>) -> Self {
+        let bits =
+            |&(first, last): &(Symbol, Symbol)| u128::MAX << first & u128::MAX >> (0x7F - last.min(0x7F));
+        let ascii = ranges.iter().take_while(|range| range.0 < 0x80).map(bits).fold(0, |all, it| all | it);
+        Self { ranges, ascii }
+    }
+
     pub fn all() -> Self {
-        Self(vec![(0, EDGE)])
+        Self::from_sorted(vec![(0, EDGE)])
     }
 
     pub fn one(symbol: Symbol) -> Self {
-        Self(vec![(symbol, symbol)])
+        Self::from_sorted(vec![(symbol, symbol)])
     }
 
     pub fn of(ranges: impl IntoIterator<Item = RangeInclusive<Symbol>>) -> Self {
@@ -186,38 +197,44 @@ impl Symbols {
             kept.1 = if touches { kept.1.max(next.1) } else { kept.1 };
             touches
         });
-        Self(ranges)
+        Self::from_sorted(ranges)
     }
 
     pub fn ranges(&self) -> impl Iterator<Item = RangeInclusive<Symbol>> {
-        self.0.iter().map(|&(first, last)| first..=last)
+        self.ranges.iter().map(|&(first, last)| first..=last)
     }
 
     /// Its member, if it has just one.
     pub fn only(&self) -> Option<Symbol> {
-        if let [(first, last)] = self.0[..] { (first == last).then_some(first) } else { None }
+        if let [(first, last)] = self.ranges[..] { (first == last).then_some(first) } else { None }
     }
 
     /// The same with `distance` added to each.
     pub fn shifted(&self, distance: i32) -> Self {
         let shift = |symbol: Symbol| symbol.saturating_add_signed(distance);
-        Self(self.0.iter().map(|&(first, last)| (shift(first), shift(last))).collect())
+        Self::from_sorted(self.ranges.iter().map(|&(first, last)| (shift(first), shift(last))).collect())
     }
 
     pub fn is_all(&self) -> bool {
-        self.0 == [(0, EDGE)]
+        self.ranges == [(0, EDGE)]
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.ranges.is_empty()
     }
 
     pub fn len(&self) -> usize {
-        self.0.iter().map(|(first, last)| (last - first) as usize + 1).sum()
+        self.ranges.iter().map(|(first, last)| (last - first) as usize + 1).sum()
     }
 
+    #[inline]
     pub fn contains(&self, symbol: Symbol) -> bool {
-        self.0.get(self.0.partition_point(|range| range.1 < symbol)).is_some_and(|range| range.0 <= symbol)
+        if symbol < 0x80 {
+            return self.ascii >> symbol & 1 == 1;
+        }
+        self.ranges
+            .get(self.ranges.partition_point(|range| range.1 < symbol))
+            .is_some_and(|range| range.0 <= symbol)
     }
 
     pub fn union(&self, other: &Self) -> Self {
@@ -225,9 +242,9 @@ impl Symbols {
     }
 
     pub fn complement(&self) -> Self {
-        let starts = std::iter::once(0).chain(self.0.iter().map(|range| range.1.saturating_add(1)));
-        let ends = self.0.iter().map(|range| range.0).chain([EDGE + 1]);
-        Self(
+        let starts = std::iter::once(0).chain(self.ranges.iter().map(|range| range.1.saturating_add(1)));
+        let ends = self.ranges.iter().map(|range| range.0).chain([EDGE + 1]);
+        Self::from_sorted(
             starts
                 .zip(ends)
                 .filter(|(start, end)| start < end)
