@@ -123,7 +123,7 @@ fn iri_classes_have_the_ranges_of_the_grammar() {
     let ucschar = [0xA0..=0xD7FF, 0xF900..=0xFDCF, 0xFDF0..=0xFFEF]
         .into_iter()
         .chain(planes)
-        .chain([0xE1000..=0xEFFFD]);
+        .chain(std::iter::once(0xE1000..=0xEFFFD));
     let members = |class: fn(char) -> bool| ('\0'..=char::MAX).filter(move |&c| class(c)).map(u32::from);
     assert!(members(iri::is_ucschar).eq(ucschar.flatten()));
     assert!(

@@ -207,7 +207,10 @@ fn check(folder: &Path, arguments: &[&str]) -> (i32, Report) {
     let output = command
         .current_dir(folder)
         .args(["check", "--format=json"])
-        .args(std::env::args().filter(|argument| argument.starts_with("--depth=")))
+        .args(
+            std::env::args()
+                .filter(|argument| argument.starts_with("--depth=") && !arguments.contains(&"--input-json")),
+        )
         .args(arguments)
         .output()
         .expect("it starts");

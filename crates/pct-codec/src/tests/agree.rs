@@ -47,7 +47,7 @@ pub fn decoders(input: &[u8]) {
     let text = crate::decode_utf8(input).map(|text| check_text("utf8", input, text, &plain.lossy()));
     assert_eq!((strict.err(), text.err()), (fault(false), fault(true)), "{}", case("errors", input));
 
-    let mut out = Vec::from([b'%']);
+    let mut out = b"%".to_vec();
     crate::decode_into(input, &mut out);
     form::decode_into(input, &mut out);
     same("decode_into", input, &out, &[b"%", &plain.bytes[..], &form_value.bytes[..]].concat());

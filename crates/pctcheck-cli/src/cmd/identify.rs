@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let identity = identity(&selection)?;
     let declaration =
         Declaration { profile: Some(identity.profile.into()), ..args.selection.declaration.clone() };
-    let own_name = Some(&*identity.subject).filter(|_| !declaration.has_code());
+    let own_name = (!declaration.has_code()).then_some(&*identity.subject);
     let name = args.selection.name.as_deref().or(own_name).unwrap_or("my-function");
     let section = declaration.section(name);
     if args.save {

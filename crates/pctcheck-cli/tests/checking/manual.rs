@@ -87,6 +87,11 @@ fn over_http() {
 }
 
 #[test]
+fn everyday_tools() {
+    run_page("docs/encode-decode-explain.md");
+}
+
+#[test]
 fn fuzzing() {
     run_page("docs/fuzzing.md");
 }

@@ -13,7 +13,9 @@ from typing import Iterator
 NOT_THE_LIBRARY = re.compile(
     r"tests?|test_.*|.*_test|conftest|setup|noxfile|__main__|docs?|examples?|bench(marks?)?|build|_?vendor(ed)?"
 )
-DEFINITION = re.compile(r"^(?: {0,4}|\t)def (\w+)|^(\w+) *(?::.*)?=|^from [\w.]*\b_[\w.]+ import (\([^)]*\)|.*)", re.M)
+DEFINITION = re.compile(
+    r"^(?: {0,4}|\t)def (\w+)|^(\w+) *(?::.*)?=|^from [\w.]*\b_[\w.]+ import (\([^)]*\)|.*)", re.MULTILINE
+)
 
 
 def modules_in(path: Path, name: str) -> "Iterator[dict[str, object]]":

@@ -304,7 +304,7 @@ impl Fitting<'_> {
                     if belongs(middle)? { inside = middle } else { outside = middle }
                 }
                 let end = single.saturating_add_signed(direction * inside.cast_signed());
-                found = found.union(&Symbols::of([single.min(end)..=single.max(end)]).within(&characters));
+                found = found.union(&Symbols::range(single.min(end)..=single.max(end)).within(&characters));
             }
         }
         Ok(found)

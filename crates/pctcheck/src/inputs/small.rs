@@ -51,9 +51,11 @@ pub fn sweeps(profile: &Profile) -> Vec<Sweep> {
     if frame.syntax.separators.is_some() {
         let names = RESERVED_NAMES.iter().chain(LITERALS).map(|name| frame.put(Place::Name, name.as_bytes()));
         let mut inputs = Vec::from_iter(names.chain(sample(&pair_structure(frame), 132, 40)));
-        inputs.extend(
-            profile.sorts_pairs().then(|| sample(&special::pair_order(), 0, 300)).unwrap_or_default(),
-        );
+        inputs.extend(if profile.sorts_pairs() {
+            sample(&special::pair_order(), 0, 300)
+        } else {
+            Vec::new()
+        });
         inputs.extend(sample(&many_pairs(frame), 8, 0));
         all.push(sweep("small-pairs", inputs));
     }

@@ -37,21 +37,21 @@ classes! {
     CONTROLS = ascii(|byte| byte.is_ascii_control());
     NON_ASCII = Symbols::of([0x80..=0xD7FF, 0xE000..=0x10FFFF]);
     ESCAPED_CHARACTERS = NON_ASCII.shifted(ESCAPED.cast_signed());
-    ASTRAL = Symbols::of([0x10000..=0x10FFFF]);
-    SURROGATES = Symbols::of([0xD800..=0xDFFF]);
+    ASTRAL = Symbols::range(0x10000..=0x10FFFF);
+    SURROGATES = Symbols::range(0xD800..=0xDFFF);
     ESCAPES = escapes(|_, _, _| true);
     HIGH_ESCAPES = escapes(|byte, _, _| byte >= 0x80);
     LOWER_CASE_ESCAPES = escapes(|_, first, second| first || second);
-    MALFORMED_ESCAPES = Symbols::of([MALFORMED..=HALF_LOOK_ALIKE]);
+    MALFORMED_ESCAPES = Symbols::range(MALFORMED..=HALF_LOOK_ALIKE);
     PERCENT = ESCAPES.union(&MALFORMED_ESCAPES);
-    NOT_UTF8 = Symbols::of([FLAW..=FLAW + 5]);
-    GAPS = Symbols::of([GAP..=GAP + 5]);
+    NOT_UTF8 = Symbols::range(FLAW..=FLAW + 5);
+    GAPS = Symbols::range(GAP..=GAP + 5);
     WHITE_SPACE = ['\u{FEFF}'].into_iter().chain(('\0'..='\u{3000}').filter(|c| c.is_whitespace())).map(Symbol::from).collect();
 }
 
 /// Named classes, each before those that it contains.
 pub static NAMED: LazyLock<Vec<(Symbols, String)>> = LazyLock::new(|| {
-    let chars = |first, last| Symbols::of([first..=last]).within(&NON_ASCII);
+    let chars = |first, last| Symbols::range(first..=last).within(&NON_ASCII);
     let raw = [
         (PERCENT.clone(), "%"),
         (ESCAPES.clone(), "an escape"),
@@ -77,14 +77,16 @@ pub static NAMED: LazyLock<Vec<(Symbols, String)>> = LazyLock::new(|| {
         (Symbols::of([0x200E..=0x200F, 0x202A..=0x202E]), "bidi controls"),
         (
             Symbols::of(
-                (0..=16).map(|plane| plane << 16 | 0xFFFE..=plane << 16 | 0xFFFF).chain([0xFDD0..=0xFDEF]),
+                (0..=16)
+                    .map(|plane| plane << 16 | 0xFFFE..=plane << 16 | 0xFFFF)
+                    .chain(std::iter::once(0xFDD0..=0xFDEF)),
             ),
             "noncharacters",
         ),
         (Symbols::of([0xE000..=0xF8FF, 0xF0000..=0xFFFFD, 0x100000..=0x10FFFD]), "private-use characters"),
         (SURROGATES.clone(), "a lone surrogate"),
-        (Symbols::of([0xD800..=0xDBFF]), "a lone high surrogate"),
-        (Symbols::of([0xDC00..=0xDFFF]), "a lone low surrogate"),
+        (Symbols::range(0xD800..=0xDBFF), "a lone high surrogate"),
+        (Symbols::range(0xDC00..=0xDFFF), "a lone low surrogate"),
         (ASCII.clone(), "ASCII characters"),
         (CONTROLS.clone(), "control characters"),
         (PUNCTUATION.clone(), "punctuation"),
@@ -103,7 +105,7 @@ pub static ACROSS_FAMILIES: LazyLock<[Symbols; 7]> = LazyLock::new(|| {
     [
         ASCII.clone(),
         Symbols::of([0..=0x1F, 0x7F..=0x9F]),
-        Symbols::of([0..=0x20]),
+        Symbols::range(0..=0x20),
         WHITE_SPACE.clone(),
         Symbols::of([9..=10, 13..=13, 0x20..=0x20]),
         Symbols::of([9..=9, 0x20..=0x20]),

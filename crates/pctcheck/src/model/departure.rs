@@ -11,6 +11,7 @@ use crate::envelope::Setting;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[expect(clippy::large_enum_variant, reason = "nearly every departure is a rule")]
 pub enum Departure {
     Text(Rule),
     List(ListChange),

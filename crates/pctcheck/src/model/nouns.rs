@@ -75,7 +75,7 @@ pub fn of_symbols(set: &Symbols, reading: Reading, layout: Layout) -> String {
     if ascii_spaces.is_subset(&rest) && !classes::CONTROLS.is_subset(&rest) && !rest.contains(1) {
         let is_unicode = rest.contains(0x3000) && rest.contains(0xA0);
         parts.push(if is_unicode { "white space" } else { "ASCII white space" }.to_owned());
-        let spaces = classes::WHITE_SPACE.union(&Symbols::of([0x1C..=0x1F]));
+        let spaces = classes::WHITE_SPACE.union(&Symbols::range(0x1C..=0x1F));
         rest = rest.without(&if is_unicode { spaces } else { spaces.within(&classes::ASCII) });
     }
     // A class with a few exceptions reads better than a long list of its members.
@@ -110,7 +110,7 @@ pub fn of_symbols(set: &Symbols, reading: Reading, layout: Layout) -> String {
 }
 
 fn members(set: &Symbols, reading: Reading, layout: Layout) -> Vec<String> {
-    let between = |start: Symbol, end: Symbol| set.within(&Symbols::of([start..=end - 1]));
+    let between = |start: Symbol, end: Symbol| set.within(&Symbols::range(start..=end - 1));
     let mut parts = Vec::new();
     match Vec::from_iter(between(0, 0x80).ranges().flatten().map(|symbol| symbol as u8))[..] {
         [] => {}

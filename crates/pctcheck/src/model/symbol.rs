@@ -189,6 +189,10 @@ impl Symbols {
         Self::from_sorted(vec![(symbol, symbol)])
     }
 
+    pub fn range(range: RangeInclusive<Symbol>) -> Self {
+        Self::of(std::iter::once(range))
+    }
+
     pub fn of(ranges: impl IntoIterator<Item = RangeInclusive<Symbol>>) -> Self {
         let mut ranges: Vec<_> = ranges.into_iter().map(RangeInclusive::into_inner).collect();
         ranges.sort();

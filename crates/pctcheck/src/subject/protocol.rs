@@ -110,8 +110,8 @@ pub fn request(inputs: &[Vec<u8>], takes: Takes, strings: Strings) -> Vec<u8> {
     }
     frame.extend(units.iter().flat_map(|unit| unit.to_le_bytes()));
     words[1] = frame.len() - data_start;
-    for (slot, word) in frame.chunks_exact_mut(4).zip(words) {
-        slot.copy_from_slice(&(word as u32).to_le_bytes());
+    for (slot, word) in frame.as_chunks_mut().0.iter_mut().zip(words) {
+        *slot = (word as u32).to_le_bytes();
     }
     frame
 }
@@ -150,7 +150,7 @@ fn word(bytes: &[u8]) -> usize {
 }
 
 struct Cursor<'a> {
-    heads: std::slice::ChunksExact<'a, u8>,
+    heads: std::slice::Iter<'a, [u8; 4]>,
     data: &'a [u8],
 }
 
@@ -158,7 +158,7 @@ impl Frame {
     /// Passes each of the `count` answers in the frame to `each`.
     pub fn answers(&self, count: usize, each: &mut dyn FnMut(Value)) -> Result<(), String> {
         let (heads, data) = self.body.split_at(4 * self.heads);
-        let mut cursor = Cursor { heads: heads.chunks_exact(4), data };
+        let mut cursor = Cursor { heads: heads.as_chunks().0.iter(), data };
         for _ in 0..count {
             each(cursor.value(0)?);
         }
@@ -188,9 +188,9 @@ impl Cursor<'_> {
         Ok(match tag {
             b't' => Value::Text(data.into()),
             b'b' => Value::Bytes(data.into()),
-            b'w' if size % 2 == 0 => Value::Text(wtf8::from_utf16(
-                data.chunks_exact(2).map(|unit| u16::from_le_bytes([unit[0], unit[1]])),
-            )),
+            b'w' if size % 2 == 0 => {
+                Value::Text(wtf8::from_utf16(data.as_chunks().0.iter().copied().map(u16::from_le_bytes)))
+            }
             b'w' => return Err("UTF-16 text has an odd number of bytes".into()),
             b'n' => Value::Null,
             b'o' => Value::Other(message()),
