@@ -22,6 +22,8 @@ mod json_layout;
 #[doc(hidden)]
 pub mod files;
 
+mod stored_value;
+
 mod alphabet;
 
 mod envelope;

@@ -11,6 +11,15 @@ pub fn code_spans(markdown: &str) -> Vec<String> {
             Event::Start(Tag::CodeBlock(_)) => in_block = true,
             Event::End(TagEnd::CodeBlock) => in_block = false,
             Event::Text(text) => assert!(in_block || !text.contains(['@', '`', '|', '<']), "{text}"),
+            Event::Start(Tag::Link { dest_url, .. })
+                if [
+                    "https://www.rfc-editor.org/",
+                    "https://tc39.es/",
+                    "https://url.spec.whatwg.org/",
+                    "https://encoding.spec.whatwg.org/",
+                ]
+                .iter()
+                .any(|standard| dest_url.starts_with(standard)) => {}
             Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Emphasis) => {
                 panic!("{event:?} in {markdown}")
             }
@@ -25,8 +34,12 @@ fn a_finding_has_its_example_clause_and_command() {
     let Some(project) = Project::of(&[LEAVES_MARKS]) else { return };
     let outcome = project.check("markdown", &[]);
     assert_eq!(outcome.status, 1);
-    for part in ["pctcheck: 1 finding", "| `!` | `%21` | `!` |", "RFC 3986 §2.3", "\npctcheck check marks\n"]
-    {
+    for part in [
+        "pctcheck: 1 finding",
+        "| `!` | `%21` | `!` |",
+        "[RFC 3986 §2.3](https://www.rfc-editor.org/rfc/rfc3986#section-2.3)",
+        "\npctcheck check marks\n",
+    ] {
         assert!(outcome.stdout.contains(part), "{part} is not in {}", outcome.stdout);
     }
 }

@@ -57,7 +57,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("A/B Testing", "raw-character", "raw-delimiter", "/ (%2F)"),
     ("/tags/A%2FB%20Testing", "encoded-slash", "", r#""A/B Testing" in one segment"#),
     ("!'()*", "", "raw-delimiter", "! (%21)"),
-    ("https%3A//example.com/search%3Fq%3Dfish%20%26%20chips", "encoded-delimiters", "raw-delimiter", "no longer an address"),
+    ("https%3A//example.com/search%3Fq%3Dfish%20%26%20chips", "encoded-delimiters cut-by-ampersand", "raw-delimiter", "no longer an address"),
     ("https%3A%2F%2Fexample.test%2Fa%20b%3Fq%3Dx%26y%3D1", "encoded-delimiters", "", "A whole URL"),
     ("https://example.test/a b?q=x&y=1", "raw-character", "", "%20"),
     ("https://example.com/café", "", "raw-character", "caf%C3%A9"),

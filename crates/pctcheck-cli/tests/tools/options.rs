@@ -89,7 +89,7 @@ fn repeated_decoding_shows_each_round() {
         ("", "100%25", "100%", "round 1: 100%\n"),
         ("--plus", "C%2B+%2541", "C+ A", "round 1: C+ %41\nround 2: C+ A\n"),
         ("--charset=latin1", "%E9%25E9", "éé", "round 1: \\xE9%E9\nround 2: \\xE9\\xE9\n"),
-        ("--lines", "%41\n%250A\n", "A\n\n\n", "line 2, round 1: %0A\nline 2, round 2: \\n\n"),
+        ("--lines", "%41\n%250A\n", "A\n%0A\n", "line 2, round 1: %0A\nline 2, round 2: \\n\n"),
     ] {
         let arguments: Vec<_> =
             ["decode", "--repeat"].into_iter().chain(options.split_whitespace()).collect();

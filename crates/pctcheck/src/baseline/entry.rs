@@ -90,11 +90,11 @@ pub(super) struct Chosen {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct Pinned {
-    #[serde(with = "super::runs")]
-    #[cfg_attr(feature = "schema", schemars(with = "super::runs::StoredValue"))]
+    #[serde(with = "crate::stored_value")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::stored_value::StoredValue"))]
     pub input: Value,
-    #[serde(with = "super::runs")]
-    #[cfg_attr(feature = "schema", schemars(with = "super::runs::StoredValue"))]
+    #[serde(with = "crate::stored_value")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::stored_value::StoredValue"))]
     pub actual: Value,
 }
 

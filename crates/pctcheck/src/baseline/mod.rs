@@ -3,7 +3,6 @@
 mod compare;
 mod entry;
 mod replay;
-mod runs;
 mod update;
 
 use std::collections::BTreeSet;

@@ -20,7 +20,9 @@ pub(crate) struct Stored {
     pub cause: String,
     pub departure: Departure,
     /// An input that shows it, and the answer to that.
+    #[serde(with = "crate::stored_value")]
     pub input: Value,
+    #[serde(with = "crate::stored_value")]
     pub actual: Value,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_exceptions: bool,
