@@ -51,6 +51,19 @@ final class PctcheckAdapter
         }
     }
 
+    // A generator may throw half way.
+    private function putWhole($value): void
+    {
+        [$headsBefore, $dataBefore] = [count($this->heads), strlen($this->data)];
+        try {
+            $this->put($value, 0);
+        } catch (Throwable $error) {
+            array_splice($this->heads, $headsBefore);
+            $this->data = substr($this->data, 0, $dataBefore);
+            throw $error;
+        }
+    }
+
     // The next input: a string, or a list of pairs.
     private function take()
     {
@@ -76,16 +89,25 @@ final class PctcheckAdapter
             $this->frame = stream_get_contents($requests, 4 * $count + $size);
             $this->asked = unpack("V$count", $this->frame);
             [$this->heads, $this->data, $this->index, $this->at] = [[], '', 0, 4 * $count];
+            [$asked, $frame] = [$this->asked, $this->frame];
             while ($this->index < $count) {
-                $headsBefore = count($this->heads);
-                $dataBefore = strlen($this->data);
+                // Most inputs and answers are strings, for which a method call costs more than the function does.
+                $head = $asked[$this->index + 1];
+                if (($head & 255) === self::LIST) {
+                    $input = $this->take();
+                } else {
+                    $input = (string) substr($frame, $this->at, $head >> 8);
+                    $this->at += $head >> 8;
+                    $this->index++;
+                }
                 try {
-                    $this->put($call($this->take()), 0);
-                } catch (Throwable $error) {
-                    while (count($this->heads) > $headsBefore) {
-                        array_pop($this->heads);
+                    if (is_string($answer = $call($input))) {
+                        $this->heads[] = strlen($answer) << 8 | self::BYTES;
+                        $this->data .= $answer;
+                    } else {
+                        $this->putWhole($answer);
                     }
-                    $this->data = substr($this->data, 0, $dataBefore);
+                } catch (Throwable $error) {
                     $this->putBytes(self::ERROR, get_class($error) . ': ' . substr($error->getMessage(), 0, 300));
                 }
             }
