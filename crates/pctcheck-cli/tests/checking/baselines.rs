@@ -1,4 +1,4 @@
-//! After `--update-baseline`, any change of behaviour fails.
+//! After `--update-baseline`, a changed answer to a swept input fails.
 
 use serde_json::{Value, json};
 

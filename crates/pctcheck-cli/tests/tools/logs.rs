@@ -61,6 +61,9 @@ double-encoding  2 lines
         assert!(text.contains(part), "{text}");
     }
     assert!(text.ends_with("8 lines: 5 with a warning, 2 unread (the first is line 3)\n"), "{text}");
+    for ending in ["\r\n", "\r"] {
+        assert_eq!(summary(lines[..5].join(ending)), summary(lines[..5].join("\n")));
+    }
     assert_valid("explain-lines", &summary(&log).to_string());
 }
 
