@@ -146,6 +146,7 @@ fn a_declaration_makes_a_choice_binding() {
     let Some(project) = Project::with("node") else { return };
     for (profile, handler, declaration) in [
         ("http/path-param", "x => x", ["--decodes", r"\w"]),
+        ("http/path-param", "x => x == '%C3%A9' ? x : D(x)", ["--decodes", r"\w"]),
         ("http/path-param", "x => D(x.split(';')[0])", ["--keeps", ";"]),
         ("http/proxy", "x => forward('/p/' + x.replace(/%2F/gi, '/'))", ["--leaves-escaped", "/"]),
     ] {

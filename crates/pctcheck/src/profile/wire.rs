@@ -241,7 +241,9 @@ impl Profile {
             (Some(got), _) => {
                 let expected = expected.data().unwrap_or_default();
                 let escapes = |text: &[u8]| text.iter().filter(|&&byte| byte == b'%').count();
+                // A router that declares that it decodes something is not one that never decodes.
                 let is_undecoded = hop == Hop::PathParam
+                    && self.contract.decodes.is_none()
                     && self.meaning(got) == self.meaning(input)
                     && escapes(got) >= escapes(input);
                 let is_trimmed = !self.slot_is_in_path() && trimmed(got) == trimmed(expected);
