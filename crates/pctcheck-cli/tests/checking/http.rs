@@ -107,6 +107,11 @@ fn each_fault_of_a_server_is_one_finding() {
             &finds_by("decodeURI(x)"),
             "must does not find a file by %23 %24 %26 %2B %2C %3A %3B %3D %3F %40",
         ),
+        (
+            "http/static-file",
+            &finds_by("x"),
+            "must does not find a file by an escape below %80 and escaped non-ASCII characters",
+        ),
         ("http/proxy", "x => forward('/p/' + x.replaceAll('%25', '%'))", "must decodes %25"),
     ] {
         assert_eq!(project.handling(profile, handler, &[]).fails(&[]).headlines(), [headline], "{handler}");
@@ -153,6 +158,20 @@ fn a_declaration_makes_a_choice_binding() {
         project.handling(profile, handler, &[]).passes();
         assert_eq!(project.handling(profile, handler, &declaration).fails(&[]).findings("level")[0], "must");
     }
+}
+
+#[test]
+fn a_refusal_is_held_against_its_own_reason() {
+    let Some(project) = Project::with("node") else { return };
+    let strict = "x => { D(x); return forward('/p/' + x); }";
+    project.handling("http/proxy", strict, &["--leaves-escaped", "/"]).passes();
+    let two = "x => { if (/%(?![0-9a-f]{2})/i.test(x) || D(x).includes(',')) throw 500; return form(x); }";
+    let mut inputs = project.handling("http/query-param", two, &[]).findings("input");
+    inputs.sort_by_key(ToString::to_string);
+    assert_eq!(inputs, ["%", ","]);
+    let latin1 = r"x => { if (/[^\0-\xFF]/.test(D(x))) throw 500; return D(x); }";
+    let headline = "should answers 500 to escaped characters above U+00FF";
+    assert_eq!(project.handling("http/path-param", latin1, &[]).headlines(), [headline]);
 }
 
 #[test]

@@ -217,6 +217,13 @@ impl Pair<'_> {
             Action::Write(_) if self.are_about(&classes::WHITE_SPACE) => one_scope,
             // Such as `_` for a dot and for a space.
             Action::Write(_) if self.are_about(&classes::ASCII) && place(own) == place(theirs) => one_scope,
+            // Whatever does not decode at all misses every escape, of ASCII and beyond.
+            Action::Reject(_)
+                if self.are_about(&classes::ESCAPES.union(&classes::ESCAPED_CHARACTERS))
+                    && self.both(|rule| rule.condition.symbols().len() > 100) =>
+            {
+                true
+            }
             // Many mistakes have these actions.
             Action::Drop
             | Action::Keep

@@ -78,7 +78,6 @@ impl Fitting<'_> {
         let symbols: Vec<_> = sites
             .flat_map(|site| telling(&site.pieces).into_iter().map(|at| site.pieces[at].symbol))
             .collect();
-        let is_on_the_wire = self.model.reference.profile.hop().is_some();
         let mut all = Vec::new();
         for slot in Slot::all_of(rule) {
             let own = slot.of(&mut rule.clone()).clone();
@@ -90,10 +89,6 @@ impl Fitting<'_> {
                     false if misses_lower_case(&own) && !classes::LOWER_CASE_ESCAPES.contains(symbol) => {
                         Vec::new()
                     }
-                    // On the wire such an escape is one byte of a character, and says nothing alone.
-                    false if is_on_the_wire && classes::HIGH_ESCAPES.contains(symbol) => Vec::from_iter(
-                        (may_grow && family.overlaps(&own)).then(|| own.union(&classes::HIGH_ESCAPES)),
-                    ),
                     false => Vec::from_iter((may_grow && family.overlaps(&own)).then(|| own.union(&one))),
                 };
                 for set in sets.into_iter().filter(|set| !set.is_empty()) {

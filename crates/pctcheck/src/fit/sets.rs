@@ -4,6 +4,7 @@ use crate::model::action::Action;
 use crate::model::classes::{self, ACROSS_FAMILIES, ESCAPES, LOWER_CASE_ESCAPES, NAMED, NON_ASCII};
 use crate::model::symbol::{EDGE, Symbol, Symbols};
 use crate::model::{Rule, Stage};
+use crate::profile::Miss;
 
 /// An unexplained departure that has this many punctuation marks is about punctuation as such.
 const MANY_MARKS: usize = 5;
@@ -62,6 +63,7 @@ impl Tried {
     pub fn row(&self, rule: &Rule, encodes: bool) -> Symbols {
         let mending = self.with(Effect::Mends);
         let kept = match rule.action {
+            Action::Reject(ref class) if Miss::of(class).is_some() => mending.within(&self.missed_alike()),
             Action::Reject(_) | Action::Fail(_) => mending,
             Action::Unexplained => {
                 let marks = mending.within(&classes::PUNCTUATION);
@@ -85,6 +87,14 @@ impl Tried {
             }
         };
         self.in_classes(kept, true)
+    }
+
+    /// The symbols that a server may turn down for the same reason as the witness's. One status has many reasons.
+    fn missed_alike(&self) -> Symbols {
+        let bad = classes::MALFORMED_ESCAPES.union(&classes::NOT_UTF8);
+        let characters = NON_ASCII.union(&classes::ESCAPED_CHARACTERS);
+        let rest = bad.union(&characters).complement();
+        [bad, characters].into_iter().find(|kind| kind.contains(self.own)).unwrap_or(rest)
     }
 
     /// The symbols on which the action of `rule` would be the same mistake.

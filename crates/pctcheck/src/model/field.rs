@@ -116,7 +116,8 @@ impl Reference {
             _ if self.profile.role() == Role::Rewrites => Reading::EscapedCharacters,
             Stage::After | Stage::Output if self.encodes() => Reading::EscapedCharacters,
             Stage::Input | Stage::Before | Stage::Convert if self.profile.syntax().escapes => {
-                Reading::Escapes
+                // On the wire nearly any answer to half a character is allowed, so only whole ones tell anything.
+                if self.profile.hop().is_some() { Reading::EscapedCharacters } else { Reading::Escapes }
             }
             _ => Reading::Text,
         }

@@ -181,11 +181,12 @@ impl Profile {
                 }
                 None => contract.keeps.contains(c) || contract.escapes.contains(c),
             });
-            traits.is_unusual |= !c.is_some_and(|c| {
-                c.is_alphanumeric()
-                    || " %&".contains(c)
-                    || text == b"+" && !in_path && hop != Hop::ClientParam
-            });
+            traits.is_unusual |= !is_declared
+                && !c.is_some_and(|c| {
+                    c.is_alphanumeric()
+                        || " %&".contains(c)
+                        || text == b"+" && !in_path && hop != Hop::ClientParam
+                });
             match token.class {
                 Class::Malformed(_) if hop != Hop::ClientParam => traits.has_malformed_escape = true,
                 Class::BadUtf8(_) => traits.has_invalid_utf8 = true,
@@ -229,7 +230,7 @@ impl Profile {
             (_, Some(miss)) if is_invalid || traits.has_control || traits.has_illegal => {
                 miss.is_some_and(Miss::is_server_error).then_some(Level::Should)
             }
-            (_, Some(_)) if traits.is_declared => Some(Level::Must),
+            (_, Some(_)) if traits.is_declared && !traits.is_unusual => Some(Level::Must),
             (_, Some(Some(miss))) if miss.is_server_error() || miss == Miss::NoAnswer => Some(Level::Should),
             (_, Some(_)) if hop == Hop::StaticFile => Some(Level::Must),
             (_, Some(_)) => {
