@@ -59,7 +59,10 @@ impl Runtime for Python {
     fn as_client(&self, spec: &Spec) -> Spec {
         let setup = format!("url = __import__('os').environ['UPSTREAM']\n{}", spec.setup);
         let code = format!("(lambda it: it if hasattr(it, '__await__') else '')(\n{}\n)", spec.expression());
-        Spec { setup, code, ..spec.clone() }
+        // The listener has no TLS, and loading every certificate takes twenty times as long as a request.
+        let no_certificates = ["SSL_CERT_FILE=".into(), "SSL_CERT_DIR=no-certificates".into()];
+        let env = no_certificates.into_iter().chain(spec.env.iter().cloned()).collect();
+        Spec { setup, code, env, ..spec.clone() }
     }
 
     fn builtin(&self) -> &'static [Library] {
