@@ -12,7 +12,7 @@ use pctcheck::{Language, Result, Subject, files, os};
 
 use super::node::{self, FRAMES, JAVASCRIPT, THROUGH, as_value, has_imports, serving};
 use crate::bridge::{Server, Site};
-use crate::builtin::Library;
+use crate::builtin::{Function, Library};
 use crate::spec::first_installed;
 use crate::{About, Runtime, Spec};
 
@@ -85,7 +85,14 @@ impl Runtime for Browser {
                 "firefox",
                 "install Firefox (Debian: firefox-esr)",
                 |spec| (spec.setup, spec.interpreter) = (THROUGH.into(), Some("firefox".into())),
-                node::url_api,
+                || {
+                    // Firefox keeps a URL under 1 MiB, and escaping triples a text.
+                    let within = |(name, promise, call): Function| match name.starts_with("URL.") {
+                        true => (name, promise.max_length(300_000), call),
+                        false => (name, promise, call),
+                    };
+                    node::url_api().into_iter().map(within).collect()
+                },
             ),
         ];
         &LIBRARIES

@@ -10,6 +10,8 @@ use crate::{Result, Value, Verdict};
 
 /// Each size is this many times the one before.
 const STEP: usize = 8;
+/// How many sizes there are. Slow quadratic time shows between the first two, before it costs many seconds.
+const SIZES: u32 = 4;
 /// How often quadratic time is measured again.
 const CONFIRMATIONS: usize = 3;
 /// After an answer that took this long, no larger input is sent.
@@ -76,7 +78,7 @@ impl Probe<'_> {
     pub fn climb(&mut self, limits: Limits, is_known_slow: &AtomicBool) -> Result<Outcome> {
         let most = self.shape.most(&self.examiner.profile);
         let (mut passed, mut last) = (0, None);
-        for count in [most / STEP / STEP, most / STEP, most] {
+        for count in (0..SIZES).rev().map(|steps| most / STEP.pow(steps)).filter(|&count| count > 0) {
             let Some((case, time)) = self.ask(count)? else { break };
             if case.is_wrong() && case.answer.error_class().is_some() {
                 return Ok(Outcome::Wrong(passed, count, case));
@@ -114,7 +116,8 @@ impl Probe<'_> {
             }
             if !limits.are_near(least) {
                 return Ok(None);
-            } else if least[1] > 8 * LONG_ENOUGH && least[1] >= least[0] * limits.growth {
+            } else if least[1] > 8 * LONG_ENOUGH {
+                // A disturbance is a small part of so long a call.
                 break;
             }
         }
