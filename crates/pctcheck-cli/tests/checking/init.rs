@@ -71,6 +71,9 @@ fn an_npm_package_is_walked_and_only_its_codecs_are_called_and_kept() {
     assert_eq!(project.read("pctcheck.toml"), written);
     project.accept(QUICK);
     project.check("text", &[]).passes();
+    // Very large inputs show nothing of the code that `init` put around it.
+    let large = project.run(&["check", "stringify", "--no-baseline", "--format=json"]);
+    assert!(!large.findings("cause").contains(&"quadratic-time".into()), "{}", large.stdout);
 }
 
 #[test]

@@ -5,8 +5,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::{Call, Packages};
-
-const GROUPED: &str = "const grouped = (pairs) => pairs.reduce((o, [k, v]) => ((o[k] = k in o ? [o[k], v].flat() : v), o), Object.create(null));";
+use crate::runtimes::node::GROUPED;
 
 pub struct Npm;
 

@@ -85,7 +85,7 @@ impl Runtime for Node {
         static LIBRARIES: [Library; 1] = [Library::new(
             "node",
             "install Node.js (Debian: nodejs)",
-            |spec| spec.setup = [THROUGH, SETUP].concat(),
+            |spec| spec.setup = [THROUGH, SETUP, GROUPED].join("\n"),
             functions,
         )];
         &LIBRARIES
@@ -132,13 +132,15 @@ pub fn has_imports(code: &str) -> bool {
 /// The setup of [`url_api`].
 pub const THROUGH: &str = "const through = (part, x) => { const url = new URL('https://example.test/'); url[part] = x; return url[part]; };";
 
-const SETUP: &str = "
-const querystring = require('querystring');
+/// Makes an object of pairs, with an array for a repeated name. It must take linear time, or the function gets the blame.
+pub const GROUPED: &str = "\
 const grouped = (pairs) => {
-  const groups = Object.create(null);
-  for (const [name, value] of pairs) (groups[name] ??= []).push(value);
-  return groups;
+  const object = Object.groupBy(pairs, ([name]) => name);
+  for (const [name, all] of Object.entries(object)) object[name] = all.length > 1 ? all.map((pair) => pair[1]) : all[0][1];
+  return object;
 };";
+
+const SETUP: &str = "const querystring = require('querystring');";
 
 #[rustfmt::skip]
 fn functions() -> Vec<Function> {

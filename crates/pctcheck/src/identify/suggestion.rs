@@ -35,7 +35,8 @@ pub(super) fn suggestions(inferred: &Contract, declared: &Contract) -> Vec<Sugge
         let means = bytes.chunk_by(|a, b| meaning(*a) == meaning(*b)).map(sentence).collect();
         Suggestion { key, characters: format!("{declared}{set}"), means }
     };
-    sets.into_iter().filter(|(_, set, ..)| !set.is_empty()).map(suggestion).collect()
+    // No documentation promises to pass over most of ASCII.
+    sets.into_iter().filter(|(_, set, ..)| (1..=64).contains(&set.len())).map(suggestion).collect()
 }
 
 fn if_raw(byte: u8) -> &'static str {
