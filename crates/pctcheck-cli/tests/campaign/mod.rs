@@ -75,6 +75,37 @@ fn ctrl_c_leaves_no_process() {
 }
 
 #[test]
+fn a_server_is_fuzzed_on_a_worker() {
+    let Some(lab) = Lab::new() else { return };
+    let worker = lab.worker();
+    worker.install_python();
+    let app = "
+import http.server as web, os, urllib.parse
+class Echo(web.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(urllib.parse.unquote_to_bytes(self.path[3:].replace('+', ' ').encode('latin1')))
+web.ThreadingHTTPServer(('127.0.0.1', int(os.environ['PORT'])), Echo).serve_forever()";
+    fs::write(lab.project.join("app.py"), app).unwrap();
+    let mut campaign = lab.campaign(&[&worker.name]);
+    campaign.args([
+        "-p=http/path-param",
+        "--serve=python3 app.py",
+        "--ship=app.py",
+        "--cases=500",
+        "--rounds=1",
+        "--tasks=1",
+    ]);
+    let (status, report, said) = finish(&mut campaign);
+    assert_eq!(
+        (status, &report["results"][0]["findings"][0]["cause"]),
+        (1, &"plus-as-space".into()),
+        "{said}"
+    );
+}
+
+#[test]
 fn a_subject_is_shipped_as_written_and_unfit_hosts_are_named() {
     let Some(lab) = Lab::new() else { return };
     let (good, bare, alien, stranger) = (lab.worker(), lab.worker(), lab.worker(), lab.stranger());
