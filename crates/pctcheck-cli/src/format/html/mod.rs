@@ -44,7 +44,7 @@ pub fn render(run: &Run, measurements: &Measurements) -> Result<String> {
         is_survey => run.is_survey,
         verdict => super::verdict(run),
         functions => show::count(run.reports().count(), "function"),
-        language_count => show::count(languages.len(), "language"),
+        runtimes => show::count(languages.len(), "runtime"),
         cases => show::count(run.reports().map(|report| report.cases).sum(), "case"),
         version => env!("CARGO_PKG_VERSION"),
         corpus => pctcheck::vectors::CORPUS_VERSION,
