@@ -99,7 +99,7 @@ fn each_fault_of_a_server_is_one_finding() {
         (
             "http/query-param",
             "x => { try { return form(x); } catch { throw 500; } }",
-            "should answers 500 to an input that has a bad escape",
+            "should answers 500 to a malformed escape and invalid UTF-8",
         ),
         ("http/form-field", "(_, res, body) => form(body.split('=')[1])", "must cuts the input at ="),
         (
